@@ -1,0 +1,56 @@
+"""How fast weather stations are warming, with intervals that hold up. See docs/python.md."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ukwarming.errors import CannotFit, InputError, UkwarmingError
+
+if TYPE_CHECKING:
+    from ukwarming.data.read import read_station, read_stations
+    from ukwarming.data.station import Station
+    from ukwarming.models.contrasts import fit_seasons
+    from ukwarming.models.estimates import Estimate
+    from ukwarming.models.frost import fit_frost
+    from ukwarming.models.trends import fit_linear, fit_piecewise, fit_quadratic
+    from ukwarming.models.warm_months import fit_warm_months
+
+__version__ = "0.1.0"
+__all__ = [
+    "CannotFit",
+    "Estimate",
+    "InputError",
+    "Station",
+    "UkwarmingError",
+    "fit_frost",
+    "fit_linear",
+    "fit_piecewise",
+    "fit_quadratic",
+    "fit_seasons",
+    "fit_warm_months",
+    "read_station",
+    "read_stations",
+]
+
+# Loaded on first use: the Snakefile imports this package and must not wait for statsmodels.
+_HOMES = {
+    "read_station": "data.read",
+    "read_stations": "data.read",
+    "Station": "data.station",
+    "Estimate": "models.estimates",
+    "fit_linear": "models.trends",
+    "fit_quadratic": "models.trends",
+    "fit_piecewise": "models.trends",
+    "fit_seasons": "models.contrasts",
+    "fit_frost": "models.frost",
+    "fit_warm_months": "models.warm_months",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'ukwarming' has no attribute {name!r}")
+    return getattr(import_module(f"ukwarming.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

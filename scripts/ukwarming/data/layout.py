@@ -1,0 +1,96 @@
+"""Which of a sheet's columns and rows hold observations, and that none is shifted or cut."""
+
+import re
+
+from ukwarming.data.columns import is_number, role
+from ukwarming.data.dates import month_number
+from ukwarming.data.sheets import Sheet
+from ukwarming.data.station import VARIABLES
+from ukwarming.errors import InputError
+
+Rows = list[tuple[int, list[str]]]
+_SUMMARY = re.compile(r"(?i)(grand )?(total|average|mean|sum)s?\b")
+
+
+def find_columns(headings: list[str]) -> dict[str, int]:
+    """Each role's column number."""
+    columns: dict[str, int] = {}
+    for at, name in enumerate(map(role, headings)):
+        if name and columns.setdefault(name, at) != at and name in (*VARIABLES, "year", "station"):
+            raise InputError(
+                f"columns {headings[columns[name]]!r} and {headings[at]!r} could both be {name}; "
+                "rename or remove one"
+            )
+    found = f"Its columns are {', '.join(filter(None, headings))[:200]}"
+    if not ("tmean" in columns or {"tmax", "tmin"} <= columns.keys()):
+        raise InputError(f"it lacks a temperature column. {found}; needed: tmax and tmin, or tmean")
+    if not {"month", "date"} & columns.keys():
+        raise InputError(f"it has no months. {found}; needed: year and month, or date")
+    if "station_id" in columns:
+        columns.setdefault("station", columns["station_id"])
+    return columns
+
+
+def date_columns(columns: dict[str, int]) -> list[int]:
+    if "date" in columns and not {"year", "month"} <= columns.keys():
+        return [columns["date"]]
+    return [columns[name] for name in ("year", "month", "day") if name in columns]
+
+
+def data_rows(sheet: Sheet, columns: dict[str, int]) -> Rows:
+    """The rows of observations, padded to the headings' width, without units, notes and totals."""
+    width, dated = len(sheet.headings), date_columns(columns)[0]
+    needed = 1 + max(columns[name] for name in columns.keys() & {*VARIABLES, "month", "date"})
+    rows = []
+    for line, cells in sheet.rows:
+        padded = cells if len(cells) >= width else cells + [""] * (width - len(cells))
+        if not padded[dated].isdigit() and _is_note(padded, columns, sheet.spaced):
+            continue
+        if sheet.spaced and len(cells) < width and not _lacks_only_last(cells, columns, width):
+            raise InputError(
+                f"line {line} is cut short or has a value missing: {' '.join(cells)!r}. "
+                "Mark a missing value with ---"
+            )
+        if sheet.unterminated and len(cells) < needed and line == sheet.rows[-1][0]:
+            raise InputError(f"line {line} is cut short: the file stops inside its last row")
+        if len(cells) > width and cells[width][:1].isdigit():
+            raise InputError(
+                f"line {line} has more values than there are headings. Is there a decimal comma "
+                "or a stray separator?"
+            )
+        rows.append((line, padded))
+    if not rows:
+        raise InputError("it has headings but no observations")
+    if sheet.unterminated and rows[-1][0] == sheet.rows[-1][0]:
+        _check_last_number(rows, len(sheet.rows[-1][1]) - 1)
+    return rows
+
+
+def _is_note(cells: list[str], columns: dict[str, int], spaced: bool) -> bool:
+    date = cells[date_columns(columns)[0]]
+    first = next(filter(None, cells))
+    if first.startswith("# ") or (not date[:1].isdigit() and _SUMMARY.match(date or first)):
+        return True
+    if date[:1].isdigit() or month_number(date[:3]):
+        return False
+    measured = [is_number(cells[columns[name]]) for name in VARIABLES if name in columns]
+    return not (all if spaced else any)(measured)
+
+
+def _lacks_only_last(cells: list[str], columns: dict[str, int], width: int) -> bool:
+    """Some Met Office rows have no sunshine. A decimal among the frost days shows a shift."""
+    if "status" in columns:
+        return len(cells) == columns["status"] == width - 1
+    return len(cells) == columns.get("sun") == width - 1 and "." not in cells[columns.get("af", 0)]
+
+
+def _check_last_number(rows: Rows, at: int) -> None:
+    """Where a column always has decimals, a last value without them was cut in the middle."""
+    line, cells = rows[-1]
+    others = [row[at] for _, row in rows[:-1] if at < len(row) and is_number(row[at])]
+    decimals = len(others) > 24 and all(re.search(r"[.,]\d", cell) for cell in others)
+    if decimals and re.fullmatch(r"-?\d+[.,]?|-", cells[at]):
+        raise InputError(
+            f"line {line} seems cut short: the file stops inside the number {cells[at]!r}. "
+            "If it is complete, end the line"
+        )

@@ -1,0 +1,63 @@
+"""The lines above the table in a Met Office station file, and that format for writing."""
+
+import math
+import re
+
+import pandas as pd
+
+from ukwarming.data.dates import month_number
+from ukwarming.data.names import NATIONS
+from ukwarming.data.station import Site, Station
+
+SIMULATED_NOTE = "Simulated data, made by ukwarming: these are not observations."
+_WIDTHS = {"tmax": "7.1f", "tmin": "7.1f", "af": "7.0f", "rain": "7.1f", "sun": "7.1f"}
+
+
+def read_site(preamble: list[str]) -> Site:
+    """Name, latest position and site moves. A preamble with no Location line is only a title."""
+    text = "\n".join(line[:500] for line in preamble).replace("−", "-")
+    simulated = SIMULATED_NOTE[:14] in text
+    found = re.search(r"(?mi)^Location.*(\n(&|after\b).*)*", text)
+    if not found:
+        return Site(simulated=simulated)
+    location = found[0]
+
+    def latest(pattern: str) -> float | None:
+        values = re.findall(pattern.replace("NUMBER", r"(-?\d+(?:[.,]\d+)?)"), location)
+        return float(values[-1].replace(",", ".")) if values else None
+
+    later_sites = re.split(r"&|\bafter\b", location)[1:]
+    dates = [re.search(r"([A-Za-z]*) ?\b(1[6-9]\d\d|20\d\d)\b(?! ?m)", s) for s in later_sites]
+    title = text[: found.start()].partition("\n")[0]
+    return Site(
+        name=re.split(r" / |there is a site change", title)[0].strip(),
+        latitude=latest(r"(?i)Lat:? NUMBER"),
+        longitude=latest(r"(?i)Lon:? NUMBER"),
+        height=latest(r"(?i)NUMBER ?m(?:etres)? amsl"),
+        nation=next((nation for nation in NATIONS.values() if nation in location), None),
+        moves=tuple(
+            pd.Period(year=int(d[2]), month=month_number(d[1]) or 1, freq="M") for d in dates if d
+        ),
+        simulated=simulated,
+    )
+
+
+def to_text(station: Station) -> str:
+    place = f"Lat {station.latitude} Lon {station.longitude}, {station.height:g} metres amsl"
+    lines = [
+        station.name,
+        f"Location: {place}, {station.nation or ''}".rstrip(", "),
+        *(f"& from {month.strftime('%b %Y')} {place}" for month in station.moves),
+        *([SIMULATED_NOTE] if station.simulated else []),
+        "   yyyy  mm   tmax    tmin      af    rain     sun",
+        "              degC    degC    days      mm   hours",
+    ]
+    table = station.monthly[[*_WIDTHS, "estimated", "provisional"]]
+    rows = zip(table.index.year, table.index.month, table.itertuples(index=False))
+    for year, month, (*values, estimated, provisional) in rows:
+        cells = (
+            "    --- " if math.isnan(value) else f"{value:{width}}{'*' if estimated else ' '}"
+            for value, width in zip(values, _WIDTHS.values())
+        )
+        lines.append(f"{year:7d}{month:4d}{''.join(cells)}{' Provisional' if provisional else ''}")
+    return "\n".join([*lines, *(["Site closed"] if station.closed else []), ""])

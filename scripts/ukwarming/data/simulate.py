@@ -1,0 +1,98 @@
+"""Seeded simulated stations with known warming rates. Never a stand-in for observations."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr
+
+from ukwarming.data import land
+from ukwarming.data.station import Station
+
+DEMO_STATIONS = 16
+MOVE_SIZE = 0.5
+"""°C added at a station that moves, from its first month at the new site."""
+MONTHLY_SPREAD = np.array([1.7, 1.9, 1.5, 1.2, 1.05, 1.1, 1.25, 1.25, 1.1, 1.3, 1.3, 1.7])
+
+
+def autoregression(rng: np.random.Generator, size: int, *weights: float) -> np.ndarray:
+    """A stationary autoregressive series with unit variance."""
+    response = [1.0]
+    for _ in range(150):
+        response.append(sum(w * past for w, past in zip(weights, reversed(response))))
+    shocks = rng.standard_normal(size + len(response) - 1)
+    return np.convolve(shocks, response, "valid") / np.linalg.norm(response)
+
+
+def weather(rng: np.random.Generator, size: int) -> np.ndarray:
+    """Unit-variance noise about as persistent as Cambridge's residuals."""
+    return np.sqrt(0.25) * autoregression(rng, size, 0.72) + rng.normal(0, np.sqrt(0.75), size)
+
+
+def seasonal_cycle(years: np.ndarray) -> np.ndarray:
+    return -6 * np.cos(2 * np.pi * (years - 0.05)) + 0.6 * np.sin(4 * np.pi * years)
+
+
+def frost_chance(tmin: np.ndarray) -> np.ndarray:
+    """The chance of frost on one night of a month with this mean minimum."""
+    return ndtr(-tmin / 3.2)
+
+
+def true_rate(longitude: float) -> float:
+    """°C per decade, of tmax, tmin and tmean alike: constant in time, and higher in the east."""
+    return 0.3 + 0.012 * (longitude + 3)
+
+
+def network(size: int = DEMO_STATIONS, seed: int = 1, moved: int = 1) -> Iterator[Station]:
+    """Stations on UK land with shared weather, staggered records and gaps, to December 2024.
+
+    The first station is complete, the next `moved` change site, and every eighth closes early.
+    """
+    rng = np.random.default_rng(seed)
+    months = pd.period_range("1931-01", "2024-12", freq="M", name="month")
+    years = 1931 + (np.arange(len(months)) + 0.5) / 12
+    spread = MONTHLY_SPREAD[months.month - 1]
+    national, northerly, easterly, cloud = (weather(rng, len(months)) for _ in range(4))
+    # Cells are in order of longitude, so even strides through them cross the country.
+    strides = (np.arange(size) + rng.random(size)) / size * len(land.cells())
+    for n, (longitude, latitude) in enumerate(rng.permutation(land.cells()[strides.astype(int)])):
+        height = float(rng.integers(5, 250))
+        shared = 0.9 * national + 0.09 * (latitude - 54) * northerly
+        shared += 0.07 * (longitude + 3) * easterly
+        tmean = 10.3 - 0.4 * (latitude - 52) - height / 160 + seasonal_cycle(years)
+        tmean += true_rate(longitude) * (years - 2000) / 10
+        tmean += spread * shared + 0.25 * weather(rng, len(months))
+        moves = (pd.Period(f"{rng.integers(1985, 2008)}-01", "M"),) if 1 <= n <= moved else ()
+        tmean += MOVE_SIZE * sum(months >= month for month in moves)
+        half_range = (3.4 + 0.35 * cloud + 0.15 * weather(rng, len(months))).clip(0.5)
+        tmax, tmin = (tmean + half_range).round(1), (tmean - half_range).round(1)
+        frost = rng.binomial(months.days_in_month, frost_chance(tmin)).astype(float)
+        columns = {"tmax": tmax, "tmin": tmin, "tmean": (tmax + tmin) / 2, "af": frost}
+        flags = {"estimated": rng.random(len(months)) < 0.02, "provisional": False}
+        monthly = pd.DataFrame(columns | {"rain": np.nan, "sun": np.nan} | flags, months)
+        closed = n % 8 == 7
+        kept = (years > rng.integers(1931, 1962)) & (years < (2008 if closed else 2025))
+        if n:
+            kept &= rng.random(len(months)) > 0.01
+            kept &= abs(years - rng.uniform(1950, 2020)) > rng.uniform(0, 1)
+        label = f"{n + 1:0{len(str(size))}}"
+        yield Station(
+            id=f"simulated{label}",
+            name=f"Simulated {label}",
+            latitude=float(latitude),
+            longitude=float(longitude),
+            height=height,
+            nation=_rough_nation(longitude, latitude),
+            moves=moves,
+            closed=closed,
+            simulated=True,
+            monthly=monthly[kept],
+        )
+
+
+def _rough_nation(longitude: float, latitude: float) -> str:
+    if longitude < -5.4 and 54 < latitude < 55.3:
+        return "Northern Ireland"
+    if longitude < -3 and 51.4 < latitude < 53.5:
+        return "Wales"
+    return "Scotland" if latitude > 55.2 else "England"
