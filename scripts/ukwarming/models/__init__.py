@@ -1,0 +1,1 @@
+"""Models of one monthly series. Nothing here touches a file."""

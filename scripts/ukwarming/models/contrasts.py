@@ -1,0 +1,51 @@
+"""The seasons: the shape of their cycle, and whether they warm at different rates."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import numpy as np
+
+from ukwarming.models import features as ft
+from ukwarming.models.estimates import Estimate, Result
+from ukwarming.models.regression import Regression, regress
+from ukwarming.models.series import Monthly, Series
+from ukwarming.models.trends import MIN_YEARS
+
+
+@dataclass(frozen=True, repr=False)
+class SeasonsFit(Result):
+    """Rate in each season (°C per decade; p tests whether they differ)"""
+
+    winter: Estimate
+    spring: Estimate
+    summer: Estimate
+    autumn: Estimate
+    p: float
+
+
+@dataclass(frozen=True)
+class Cycle:
+    amplitude: Estimate
+    """Half the difference between the warmest and coldest days of the fitted cycle, in °C."""
+    peak: date
+    """The warmest day, in a year that is not a leap year."""
+
+
+def fit_seasons(series: Series) -> SeasonsFit:
+    """A term for each calendar month and a rate for each season. Winter is December to February."""
+    monthly = Monthly.of(series)
+    monthly.require_years(MIN_YEARS, "seasonal rates")
+    time, month = monthly.time, monthly.month
+    centre = ft.centre_year(time)
+    extra = ft.seasonal_rates(time, month, centre)
+    model = regress(monthly, ft.line(time, centre) | ft.calendar_months(month) | extra)
+    others = {season: model.estimate({"rate": 1, season: 1}) for season in extra}
+    return SeasonsFit(winter=model.estimate("rate"), **others, p=model.joint_p(list(extra)))
+
+
+def seasonal_cycle(line: Regression, harmonics: int) -> Cycle:
+    waves = ft.harmonics((np.arange(365) + 0.5) / 365, harmonics)
+    cycle = line.predict(waves)
+    peak, trough = int(cycle.argmax()), cycle.argmin()
+    amplitude = line.estimate({name: (w[peak] - w[trough]) / 2 for name, w in waves.items()})
+    return Cycle(amplitude, date(2001, 1, 1) + timedelta(peak))

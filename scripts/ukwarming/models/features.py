@@ -1,0 +1,81 @@
+"""Every feature that a model uses, by name, and the check that a set of them is not confounded."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ukwarming.data.dates import MONTH_NAMES
+from ukwarming.errors import CannotFit, InputError
+
+Features = dict[str, np.ndarray]
+SEASONS = ("winter", "spring", "summer", "autumn")
+
+
+def centre_year(time: np.ndarray) -> int:
+    """The year whose 1 January is the origin of time, so that the constant belongs to it."""
+    return round((time[0] + time[-1]) / 2)
+
+
+def decades(time: np.ndarray, origin: float) -> np.ndarray:
+    return (time - origin) / 10
+
+
+def line(time: np.ndarray, centre: int) -> Features:
+    return {"constant": np.ones_like(time), "rate": decades(time, centre)}
+
+
+def curve(time: np.ndarray, centre: int) -> Features:
+    """Half the square, so that its coefficient is the acceleration itself."""
+    return {"acceleration": decades(time, centre) ** 2 / 2}
+
+
+def hinges(time: np.ndarray, knots: np.ndarray) -> np.ndarray:
+    """max(t - knot, 0) in decades, a column for each knot."""
+    return np.maximum(time / 10 - knots[:, None] / 10, 0).T
+
+
+def steps(time: np.ndarray, dates: np.ndarray) -> np.ndarray:
+    """0 before a date and 1 after it, a column for each date."""
+    return (time > dates[:, None]).T.astype(float)
+
+
+def harmonics(time: np.ndarray, pairs: int) -> Features:
+    if pairs not in range(7):
+        raise InputError(f"harmonics must be a whole number from 0 to 6, not {pairs!r}")
+    angle = 2 * np.pi * (time % 1)
+    waves = {}
+    for k in range(1, pairs + 1):
+        waves |= {f"sin{k}": np.sin(k * angle), f"cos{k}": np.cos(k * angle)}
+    waves.pop("cos6", None)  # zero in the middle of every month
+    return waves
+
+
+def categories(codes: np.ndarray, names: Sequence[str], baseline: str | None) -> Features:
+    """An indicator for each category but the baseline, against which the others are measured."""
+    return {name: (codes == n).astype(float) for n, name in enumerate(names) if name != baseline}
+
+
+def calendar_months(month: np.ndarray, baseline: str | None = "January") -> Features:
+    return categories(month, MONTH_NAMES, baseline)
+
+
+def seasonal_rates(time: np.ndarray, month: np.ndarray, centre: int) -> Features:
+    """How much each season's rate exceeds that of winter, December to February."""
+    seasons = categories((month + 1) // 3 % 4, SEASONS, baseline="winter")
+    return {name: within * decades(time, centre) for name, within in seasons.items()}
+
+
+def matrix(features: Features) -> np.ndarray:
+    """The design matrix. Raises CannotFit, naming the features, if any depend on each other."""
+    design = np.array(list(features.values()), dtype=float).T
+    gram = design.T @ design
+    lengths = np.sqrt(gram.diagonal()).clip(1e-3)
+    strengths, directions = np.linalg.eigh(gram / np.outer(lengths, lengths))
+    involved = (abs(directions[:, strengths < 1e-10]) > 1e-4).any(axis=1)
+    if involved.any():
+        names = ", ".join(name for name, bad in zip(features, involved) if bad)
+        raise CannotFit(
+            f"confounded features: on these data {names} depend on each other, "
+            "so their weights cannot be told apart"
+        )
+    return design

@@ -1,0 +1,142 @@
+"""Weather noise: AR(1) plus white noise, scaled by calendar month.
+
+Cov(i, j) = σ² sᵢ sⱼ (ρ φ^|i − j| + (1 − ρ) [i = j]), with i and j in months. The AR(1) part has a
+tridiagonal precision matrix Q, even across gaps, so everything here takes linear time.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from scipy.linalg.lapack import dposv, dptsv
+from scipy.special import expit
+
+PRIOR_MEAN, PRIOR_SD = np.array([0.4, -0.4]), 1.5
+"""For logit φ and logit ρ."""
+MIN_YEARS_FOR_SCALES = 5
+SMALLEST_SCALE = 1e-9
+_DELTA = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Noise:
+    """The fitted noise of a regression."""
+
+    theta: np.ndarray
+    """logit φ and logit ρ, then each moved by a small step along an axis of their uncertainty."""
+    variance: np.ndarray
+    """σ² at each row of `theta`."""
+    scales: np.ndarray
+    gaps: np.ndarray
+    residual_df: int
+    log_likelihood: float
+
+    def apply(self, vectors: np.ndarray, at: int = 0) -> np.ndarray:
+        """The covariance matrix times each column."""
+        phi, share = expit(self.theta[at])
+        scaled = self.scales[:, None] * vectors
+        product = dptsv(*_precision(phi, self.gaps), scaled)[2]
+        product *= share
+        product += (1 - share) * scaled
+        product *= self.variance[at] * self.scales[:, None]
+        return product
+
+    def covariances(self, weights: np.ndarray) -> np.ndarray:
+        """The covariance of weightsᵀy, at each row of `theta`."""
+        return np.array([weights.T @ self.apply(weights, at) for at in range(3)])
+
+    def df(self, variances: np.ndarray) -> float:
+        """Satterthwaite's 2 / Var(log variance), from one variance at each row of `theta`."""
+        slopes = np.log(variances[1:] / variances[0]) / _DELTA
+        return 2 / (slopes @ slopes + 2 / self.residual_df)
+
+    def autocorrelation(self, lags: np.ndarray) -> np.ndarray:
+        phi, share = expit(self.theta[0])
+        return share * phi**lags
+
+
+def fit_noise(
+    index: np.ndarray, design: np.ndarray, residuals: np.ndarray, like: Noise | None = None
+) -> Noise:
+    """Maximise the restricted likelihood times the prior, starting from `like` if given."""
+    n, p = design.shape
+    gaps, scales = np.diff(index), _monthly_scales(index % 12, residuals)
+    data = np.asfortranarray(np.column_stack([design, residuals]) / scales[:, None])
+    plain = data.T @ data
+    plain[p, p] += SMALLEST_SCALE
+
+    @cache
+    def correlation(logit_phi: float) -> tuple[np.ndarray, np.ndarray, float]:
+        diagonal, off = _precision(expit(logit_phi), gaps)
+        return diagonal, off, -np.log(dptsv(diagonal, off, data[:, :1])[0]).sum()
+
+    @cache
+    def terms(logit_phi: float, logit_share: float) -> tuple[float, float, float]:
+        """log |K|, log |XᵀK⁻¹X| and the residual sum of squares, for K = ρQ⁻¹ + (1 − ρ)I."""
+        diagonal, off, log_det = correlation(logit_phi)
+        share, odds = expit(logit_share), np.exp(-logit_share)
+        # Woodbury: (1 − ρ) K⁻¹ = I − (I + odds Q)⁻¹
+        pivots, _, solved, _ = dptsv(1 + odds * diagonal, odds * off, data)
+        gram = (plain - data.T @ solved) / (1 - share)
+        root, weights, _ = dposv(gram[:p, :p], gram[:p, p])
+        log_det += n * np.log(share) + np.log(pivots).sum()
+        return log_det, 2 * np.log(root.diagonal()).sum(), gram[p, p] - gram[p, :p] @ weights
+
+    def cost(theta: np.ndarray) -> float:
+        log_det, log_information, squares = terms(*theta)
+        prior = (theta - PRIOR_MEAN) / PRIOR_SD
+        return (log_det + log_information + (n - p) * np.log(squares) + prior @ prior) / 2
+
+    best, axes = _minimise(cost, PRIOR_MEAN if like is None else like.theta[0])
+    theta = np.vstack([best, best + _DELTA * axes.T])
+    variance = np.array([terms(*row)[2] for row in theta]) / (n - p)
+    log_det, _, squares = terms(*best)
+    likelihood = -(n * np.log(2 * np.pi * np.e * squares / n) + log_det) / 2 - np.log(scales).sum()
+    return Noise(theta, variance, scales, gaps, n - p, likelihood)
+
+
+def _monthly_scales(month: np.ndarray, residuals: np.ndarray) -> np.ndarray:
+    counts = np.bincount(month)[month]
+    own = np.bincount(month, residuals**2)[month] / counts
+    squares = np.where(counts >= MIN_YEARS_FOR_SCALES, own, np.mean(residuals**2))
+    return np.sqrt(squares).clip(SMALLEST_SCALE)
+
+
+def _precision(phi: float, gaps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The diagonal and off-diagonal of Q."""
+    r = np.exp(np.log(phi) * gaps)
+    off = r / (r * r - 1)
+    link = -r * off
+    diagonal = np.ones(len(gaps) + 1)
+    diagonal[1:] += link
+    diagonal[:-1] += link
+    return diagonal, off
+
+
+def _minimise(
+    cost: Callable[[np.ndarray], float], point: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The minimum in two dimensions, and the axes of one standard deviation around it.
+
+    Newton's method needs a third of the evaluations of scipy's minimisers here, and its last
+    Hessian is the Laplace approximation.
+    """
+    h = 1e-3
+    across, up = h * np.eye(2)
+    for _ in range(50):
+        centre = cost(point)
+        ahead = np.array([cost(point + across), cost(point + up)])
+        behind = np.array([cost(point - across), cost(point - up)])
+        bends = ahead + behind - 2 * centre
+        twist = cost(point + across + up) - ahead.sum() + centre
+        curvature, axes = np.linalg.eigh(np.array([[bends[0], twist], [twist, bends[1]]]) / h**2)
+        curvature = abs(curvature).clip(0.5 / PRIOR_SD**2)
+        step = -axes @ (axes.T @ (ahead - behind) / (2 * h) / curvature)
+        step /= max(1, abs(step).max())
+        while abs(step).max() > 0.01 and not cost(point + step) < centre:
+            step /= 2
+        point = point + step
+        if abs(step).max() < 0.05:
+            break
+    return point, axes / np.sqrt(curvature)

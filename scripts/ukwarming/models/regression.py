@@ -1,0 +1,74 @@
+"""Least squares, with every interval and p-value taken from the noise model."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from statsmodels.regression.linear_model import OLS
+
+from ukwarming.models import features as ft
+from ukwarming.models.estimates import Estimate, critical_t, joint_p
+from ukwarming.models.noise import Noise, fit_noise
+from ukwarming.models.series import Monthly
+
+Contrast = dict[str, float]
+"""Weights on named coefficients."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Regression:
+    series: Monthly
+    features: ft.Features
+    design: np.ndarray
+    coefficients: np.ndarray
+    weights: np.ndarray
+    """(XᵀX)⁻¹Xᵀ, which turns observations into coefficients."""
+    residuals: np.ndarray
+    like: Noise | None
+    """A similar model's noise, from which fitting this one's is quicker."""
+
+    @cached_property
+    def noise(self) -> Noise:
+        return fit_noise(self.series.index, self.design, self.residuals, self.like)
+
+    @cached_property
+    def covariances(self) -> np.ndarray:
+        return self.noise.covariances(self.weights.T)
+
+    def estimate(self, contrast: Contrast | str) -> Estimate:
+        row = self._rows({contrast: 1} if isinstance(contrast, str) else contrast)
+        variances = self.covariances @ row @ row
+        return Estimate.of(row @ self.coefficients, variances[0] ** 0.5, self.noise.df(variances))
+
+    def joint_p(self, names: list[str]) -> float:
+        """The F-test that these coefficients are all zero, on the least of their df."""
+        rows = np.array([self._rows({name: 1}) for name in names])
+        df = min(self.estimate(name).df for name in names)
+        return joint_p(rows @ self.coefficients, rows @ self.covariances[0] @ rows.T, df)
+
+    def predict(self, features: ft.Features) -> np.ndarray:
+        """The part of the fit that these features carry."""
+        return self._rows(features) @ self.coefficients
+
+    def margin(self, features: ft.Features) -> np.ndarray:
+        """Half the width of the 95% interval of each value that `predict` gives."""
+        rows = self._rows(features)
+        variances = ((rows @ self.covariances) * rows).sum(axis=2).T
+        return np.sqrt(variances[:, 0]) * [critical_t(self.noise.df(v)) for v in variances]
+
+    def adding(self, extra: ft.Features) -> "Regression":
+        return regress(self.series, self.features | extra, vars(self).get("noise", self.like))
+
+    def _rows(self, values: Contrast | ft.Features) -> np.ndarray:
+        rows = np.zeros((*np.shape(next(iter(values.values()))), len(self.features)))
+        for name, value in values.items():
+            rows[..., list(self.features).index(name)] = value
+        return rows
+
+
+def regress(series: Monthly, features: ft.Features, like: Noise | None = None) -> Regression:
+    design = ft.matrix(features)
+    model = OLS(series.values, design, hasconst=True)
+    coefficients = model.fit().params
+    residuals = series.values - design @ coefficients
+    return Regression(series, features, design, coefficients, model.pinv_wexog, residuals, like)
