@@ -1,0 +1,1 @@
+"""Models of many stations together. Nothing here touches a file."""

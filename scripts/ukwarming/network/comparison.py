@@ -1,0 +1,23 @@
+"""One series against another, month by month, so that the weather they share cancels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ukwarming.models import trends
+from ukwarming.models.estimates import Estimate
+from ukwarming.models.series import Monthly
+
+
+@dataclass(frozen=True, eq=False)
+class Pairing:
+    difference: Monthly
+    """In the months that both series have, without a seasonal cycle."""
+    rate: Estimate
+
+
+def pair(series: Monthly, other: Monthly) -> Pairing:
+    index, own, theirs = np.intersect1d(series.index, other.index, True, return_indices=True)
+    difference = Monthly(index, series.values[own] - other.values[theirs])
+    difference = difference.less(difference.normals())
+    return Pairing(difference, trends.straight_line(difference, harmonics=0).estimate("rate"))

@@ -1,0 +1,47 @@
+"""Many stations side by side, a row a month."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+import numpy as np
+
+from ukwarming.data import land
+from ukwarming.data.station import Site, Station
+from ukwarming.models.series import Monthly
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    ids: list[str]
+    sites: list[Site]
+    index: np.ndarray
+    """Every month from the first to the last, counted from January 1970."""
+    values: dict[str, np.ndarray]
+    """For each variable, months by stations, with NaN in the gaps."""
+
+    @classmethod
+    def of(cls, stations: Iterable[Station], variables: Iterable[str]) -> "Panel":
+        ids, sites, months = [], [], []
+        columns: dict[str, list[np.ndarray]] = {name: [] for name in variables}
+        for station in stations:
+            ids.append(station.id)
+            sites.append(Site(**{f.name: getattr(station, f.name) for f in fields(Site)}))
+            months.append(station.monthly.index.asi8)
+            for name, column in columns.items():
+                column.append(station.monthly[name].to_numpy(copy=True))
+        index = np.arange(min(m[0] for m in months), max(m[-1] for m in months) + 1)
+        values = {name: np.full((len(index), len(ids)), np.nan, order="F") for name in columns}
+        for name, column in columns.items():
+            for n, own in enumerate(months):
+                values[name][own - index[0], n] = column[n]
+        return cls(ids, sites, index, values)
+
+    @cached_property
+    def positions(self) -> np.ndarray:
+        """km east and north, or NaN."""
+        return land.project(np.array([(s.longitude, s.latitude) for s in self.sites], dtype=float))
+
+    def series(self, values: np.ndarray) -> Monthly:
+        """One value for each row of the panel, as a series without the gaps."""
+        return Monthly(self.index, values).where(np.isfinite(values))

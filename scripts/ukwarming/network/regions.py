@@ -1,0 +1,64 @@
+"""Which joint series the stations allow, and each station's weight in them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from ukwarming.data import land
+from ukwarming.data.names import AVERAGE, NATIONS, UK
+from ukwarming.network.panel import Panel
+
+UK_STATIONS, OTHER_STATIONS = 5, 2
+COVERED_SHARE, COVERED_WITHIN_KM = 2 / 3, 250
+OFFSHORE_KM = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    id: str
+    weights: np.ndarray
+    """For every station in the panel; zero for those outside."""
+    enough: int
+    """The stations needed in a month."""
+
+
+def find_regions(panel: Panel) -> tuple[list[Region], list[tuple[str, str]]]:
+    """The regions, widest first, and each id left out of the UK's series with the reason."""
+    placed = np.isfinite(panel.positions).all(axis=1)
+    inside = placed.copy()
+    shore_and_land = KDTree(land.project(np.vstack([land.cells(), *land.coast()])))
+    inside[placed] = shore_and_land.query(panel.positions[placed])[0] < OFFSHORE_KM
+    left_out = [
+        (panel.ids[n], "it lies outside the UK" if placed[n] else "it has no position")
+        for n in np.flatnonzero(~inside)
+    ]
+    weights, covered = _area_weights(panel.positions, inside)
+    together = (np.isfinite(panel.values["tmean"]) & inside).sum(axis=1).max()
+    if together < UK_STATIONS or covered < COVERED_SHARE:
+        reason = (
+            f"it needs {UK_STATIONS} UK stations reporting together (there are {together}), with "
+            f"two thirds of the land within {COVERED_WITHIN_KM} km of one ({covered:.0%} is)"
+        )
+        average = Region(AVERAGE, np.ones(len(inside)), OTHER_STATIONS)
+        return [average] * (len(inside) >= OTHER_STATIONS), [(UK, reason), *left_out]
+    regions = [Region(UK, weights, UK_STATIONS)]
+    for nation, name in NATIONS.items():
+        own = weights * [site.nation == name for site in panel.sites]
+        if np.count_nonzero(own) >= OTHER_STATIONS:
+            regions.append(Region(nation, own, OTHER_STATIONS))
+        else:
+            left_out.append((nation, f"it has fewer than {OTHER_STATIONS} stations"))
+    return regions, left_out
+
+
+def _area_weights(positions: np.ndarray, inside: np.ndarray) -> tuple[np.ndarray, float]:
+    """Each station's share of the land that is nearest to it, and the share that is near any."""
+    weights = np.zeros(len(inside))
+    if not inside.any():
+        return weights, 0
+    places, place_of = np.unique(positions[inside], axis=0, return_inverse=True)
+    distances, nearest = KDTree(places).query(land.project(land.cells()))
+    cells = np.bincount(nearest, minlength=len(places)).clip(0.5) / np.bincount(place_of)
+    weights[inside] = cells[place_of]
+    return weights / weights.sum(), np.mean(distances < COVERED_WITHIN_KM)
