@@ -19,15 +19,18 @@ class Panel:
     """Every month from the first to the last, counted from January 1970."""
     values: dict[str, np.ndarray]
     """For each variable, months by stations, with NaN in the gaps."""
+    newest: int
+    """The last month with a mean temperature anywhere."""
 
     @classmethod
     def of(cls, stations: Iterable[Station], variables: Iterable[str]) -> "Panel":
-        ids, sites, months = [], [], []
+        ids, sites, months, ends = [], [], [], []
         columns: dict[str, list[np.ndarray]] = {name: [] for name in variables}
         for station in stations:
             ids.append(station.id)
             sites.append(Site(**{f.name: getattr(station, f.name) for f in fields(Site)}))
             months.append(station.monthly.index.asi8)
+            ends.append(station.observed.asi8[-1])
             for name, column in columns.items():
                 column.append(station.monthly[name].to_numpy(copy=True))
         index = np.arange(min(m[0] for m in months), max(m[-1] for m in months) + 1)
@@ -35,7 +38,7 @@ class Panel:
         for name, column in columns.items():
             for n, own in enumerate(months):
                 values[name][own - index[0], n] = column[n]
-        return cls(ids, sites, index, values)
+        return cls(ids, sites, index, values, max(ends))
 
     @cached_property
     def positions(self) -> np.ndarray:

@@ -29,6 +29,10 @@ class Step:
     """After less before, in °C. For a step found by search, p allows for the search."""
     documented: bool
 
+    @property
+    def year(self) -> int:
+        return 1970 + self.month // 12
+
 
 def find_steps(around: Neighbourhood, moves: list[int]) -> list[Step]:
     """Test each documented move at its date, then add the best 1 January while it stands out.

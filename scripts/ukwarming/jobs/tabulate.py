@@ -1,0 +1,104 @@
+"""Rule `tabulate`: gather every fit into the tables, the provenance and the closing lines."""
+
+import csv
+import hashlib
+import io
+import json
+import platform
+from dataclasses import asdict
+from pathlib import Path
+
+from ukwarming import __version__
+from ukwarming.data.station import VARIABLES
+from ukwarming.jobs import plan as planning
+from ukwarming.jobs.files import load, save, write
+from ukwarming.report import summary as wording
+from ukwarming.report.results import Results
+from ukwarming.tables import changes as changing
+from ukwarming.tables.rows import COLUMNS, Row, Tables
+from ukwarming.tables.verdicts import conclude
+
+
+def gather(
+    plan: planning.Plan,
+    inventory: str,
+    fits: list[str],
+    network: str,
+    audits: list[str],
+    tables: list[str],
+    provenance: str,
+    changes: str,
+    results: str,
+    summary: str,
+) -> None:
+    found = planning.inventory(inventory)
+    everything = Tables()
+    for station, analysis, reason in found["left_out"]:
+        everything.leave_out(station, analysis, reason)
+    for path in fits:
+        everything.extend(load(path))
+    everything.extend(joint := load(network))
+    everything.charts = joint.charts
+    for variable, path in zip(VARIABLES, audits):
+        everything.extend(audited := load(path))
+        everything.charts[f"neighbours {variable}"] = audited.charts
+    settings = plan.settings
+    facts = {key: found[key] for key in ("focus", "newest", "simulated")}
+    met_office = all(entry["origin"].endswith("data.txt") for entry in found["inputs"].values())
+    gathered = Results(
+        everything, **facts, since=settings.since, harmonics=settings.harmonics, met_office=met_office
+    )
+    for own in gathered.of.values():
+        conclude(own)
+
+    label = "simulated" if found["simulated"] else "observed"
+    for name, path in zip(COLUMNS, tables):
+        write(path, to_csv(everything.rows[name], COLUMNS[name], label))
+    write(provenance, json.dumps(_provenance(plan, found, label), indent=2, ensure_ascii=False))
+    save(results, gathered)
+
+    # Not an output of the rule, which Snakemake would delete before it could be compared.
+    previous, now = Path(results).with_name("previous.pickle"), _snapshot(found, everything)
+    changed = changing.changes(load(previous), now) if previous.exists() else []
+    write(changes, to_csv(changed, changing.COLUMNS, label))
+    write(summary, "\n".join(wording.closing_lines(gathered, changed)))
+    save(previous, now)
+
+
+def to_csv(rows: list[Row], columns: str, label: str) -> str:
+    text, names = io.StringIO(), columns.split()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow([*names, "data"])
+    writer.writerows([*(_cell(getattr(row, name, None)) for name in names), label] for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str):
+        # A spreadsheet would run such text as a formula.
+        return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
+    return None if value != value else value
+
+
+def _snapshot(found: dict, everything: Tables) -> changing.Snapshot:
+    stations = (load(path).station for path in found["records"].values())
+    return changing.Snapshot(
+        {station.id: station.monthly[[*VARIABLES, "af"]].copy() for station in stations},
+        {(row.station, row.variable, row.period): row.rate for row in everything.rows["trends"]},
+    )
+
+
+def _provenance(plan: planning.Plan, found: dict, label: str) -> dict:
+    reference = None
+    if plan.reference and plan.reference.is_file():
+        content = hashlib.sha256(plan.reference.read_bytes()).hexdigest()
+        reference = {"origin": plan.settings.reference, "sha256": content}
+    versions = {"ukwarming": __version__, "python": platform.python_version()}
+    return {
+        "data": label,
+        "configuration": asdict(plan.settings) | {"focus": found["focus"]},
+        "versions": versions | planning.library_versions(),
+        "code_hash": planning.code_hash(),
+        "inputs": found["inputs"],
+        "reference": reference,
+    }

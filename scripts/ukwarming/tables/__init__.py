@@ -1,0 +1,1 @@
+"""Run the models, and lay their results out as tidy rows and as data for charts."""

@@ -1,0 +1,54 @@
+"""The numbers behind a station's charts, so that figures need fit nothing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ukwarming.models.counts import CountTrend
+from ukwarming.models.regression import Regression
+from ukwarming.models.series import Monthly
+from ukwarming.models.trends import trend_features
+
+
+@dataclass(frozen=True, eq=False)
+class Annual:
+    years: np.ndarray
+    anomalies: np.ndarray
+    baseline: str
+    level: float
+    """The mean temperature over the baseline."""
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """A fitted line with its 95% band."""
+
+    x: np.ndarray
+    y: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+
+
+def baseline_label(series: Monthly) -> str:
+    return "1961–1990" if series.base() else f"{series.year[0]}–{series.year[-1]}"
+
+
+def annual(series: Monthly) -> Annual:
+    normals = (series.base() or series).normals()
+    means = series.less(normals).annual()
+    level = float(np.nanmean(normals))
+    return Annual(means.index.to_numpy(), means.to_numpy(), baseline_label(series), level)
+
+
+def trend(model: Regression, scale: Annual, knot: int | None = None) -> Curve:
+    """A model's trend without its seasons, as an anomaly on the scale of the annual means."""
+    time = np.linspace(*model.series.time[[0, -1]], 25)
+    time = time if knot is None else np.sort(np.r_[time, knot])
+    features = trend_features(model, time, knot)
+    level, margin = model.predict(features) - scale.level, model.margin(features)
+    return Curve(time, level, level - margin, level + margin)
+
+
+def counts(fit: CountTrend, first: int, last: int) -> Curve:
+    years = np.linspace(first, last, 15)
+    return Curve(years, *np.array([(e.value, e.low, e.high) for e in map(fit.at, years)]).T)

@@ -1,0 +1,55 @@
+"""What is analysed: a station or a joint series, over its record and the common period."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ukwarming.data.station import VARIABLES, Station
+from ukwarming.models.series import Monthly
+
+COMMON_SHARE = 0.9
+
+
+@dataclass(frozen=True)
+class Scope:
+    since: int
+    harmonics: int
+
+
+def common_shortfall(months: np.ndarray, since: int, newest: int) -> str:
+    """Why a series with these months cannot be compared over the common period; empty if it can."""
+    first = (since - 1970) * 12
+    if newest < first:
+        return f"the data end before {since}"
+    share = (months >= first).sum() / (newest - first + 1)
+    return "" if share >= COMMON_SHARE else f"it has under 90% of the months since {since}"
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    id: str
+    name: str
+    series: dict[str, Monthly]
+    """Each of VARIABLES, and af."""
+    shortfalls: dict[str, str]
+    """For each of VARIABLES, from `common_shortfall`."""
+    scope: Scope
+    simulated: bool
+    flagged: dict[str, np.ndarray] = field(default_factory=dict)
+    """The months that are estimated, and those that are provisional."""
+
+    @classmethod
+    def of(cls, station: Station, scope: Scope, newest: int) -> "Subject":
+        index = station.monthly.index.asi8
+        columns = {name: station.monthly[name].to_numpy() for name in station.monthly}
+        series = {
+            name: Monthly(index, columns[name]).where(np.isfinite(columns[name]))
+            for name in (*VARIABLES, "af")
+        }
+        shortfalls = {v: common_shortfall(series[v].index, scope.since, newest) for v in VARIABLES}
+        flagged = {flag: index[columns[flag]] for flag in ("estimated", "provisional")}
+        return cls(station.id, station.name, series, shortfalls, scope, station.simulated, flagged)
+
+    def periods(self, variable: str = "tmean") -> dict[str, int]:
+        """The first year of each period over which this variable is analysed."""
+        return {"record": 0} | ({} if self.shortfalls[variable] else {"common": self.scope.since})
