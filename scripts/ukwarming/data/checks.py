@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ukwarming.data.station import VARIABLES
+from ukwarming.data.names import VARIABLES
 from ukwarming.errors import InputError
 
 COLDEST, HOTTEST = -75, 50

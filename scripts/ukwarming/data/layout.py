@@ -4,8 +4,8 @@ import re
 
 from ukwarming.data.columns import is_number, role
 from ukwarming.data.dates import month_number
+from ukwarming.data.names import VARIABLES
 from ukwarming.data.sheets import Sheet
-from ukwarming.data.station import VARIABLES
 from ukwarming.errors import InputError
 
 Rows = list[tuple[int, list[str]]]

@@ -39,6 +39,7 @@ def read_site(preamble: list[str]) -> Site:
             pd.Period(year=int(d[2]), month=month_number(d[1]) or 1, freq="M") for d in dates if d
         ),
         simulated=simulated,
+        met_office=not simulated and "Estimated data is marked" in text,
     )
 
 

@@ -1,9 +1,10 @@
-"""Station ids, and the rules that keep them distinct and safe to use in paths."""
+"""Fixed names, and the rules that keep station ids distinct and safe to use in paths."""
 
 import re
 import unicodedata
 from pathlib import Path
 
+VARIABLES = ("tmean", "tmax", "tmin")
 NATIONS = {
     "england": "England",
     "scotland": "Scotland",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-VARIABLES = ("tmean", "tmax", "tmin")
+from ukwarming.data.names import VARIABLES
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Site:
     """The first month at each new site."""
     closed: bool = False
     simulated: bool = False
+    met_office: bool = False
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

@@ -14,7 +14,7 @@ from ukwarming.jobs.plan import Plan
 from ukwarming.jobs.settings import is_address, kept_folder
 
 
-def fetch(plan: Plan, refresh: bool) -> list[str]:
+def fetch(plan: Plan, refresh: bool, marker: str) -> list[str]:
     """Kept copies are fetched again only on a refresh, so other runs need no network."""
     notes = _fetch_stations(plan, refresh) if plan.addresses else []
     address, kept = plan.settings.reference, plan.reference
@@ -27,6 +27,7 @@ def fetch(plan: Plan, refresh: bool) -> list[str]:
             write(kept, content)
         except InputError as error:
             notes.append(f"Going on without a new copy of the Met Office's UK series: {error}.")
+    write(marker, "")
     return notes
 
 

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ukwarming.data.limits import check_size
-from ukwarming.data.names import UK
+from ukwarming.data.names import UK, VARIABLES
 from ukwarming.data.reference import parse_reference
-from ukwarming.data.station import VARIABLES
 from ukwarming.errors import CannotFit, InputError
 from ukwarming.jobs import plan as planning
 from ukwarming.jobs.files import load, save

@@ -83,7 +83,9 @@ class Plan:
     @property
     def reference(self) -> Path | None:
         place = self.settings.reference
-        return place and (kept_folder(place) / "UK.txt" if is_address(place) else Path(place)) or None
+        return (
+            place and (kept_folder(place) / "UK.txt" if is_address(place) else Path(place)) or None
+        )
 
     @property
     def downloads(self) -> bool:
@@ -122,7 +124,11 @@ def library_versions() -> dict[str, str]:
 @cache
 def code_hash() -> str:
     files = sorted(Path(__file__).parents[1].rglob("*.*"))
-    code = (path for path in files if path.suffix in (".py", ".json", ".typ", ".html", ".css", ".js"))
+    code = (
+        path
+        for path in files
+        if path.suffix in (".py", ".json", ".typ", ".html", ".css", ".js", ".toml")
+    )
     return digest(*map(_file_hash, code), library_versions())
 
 

@@ -36,7 +36,9 @@ class Record:
 
 def sources(plan: Plan, inventory: str) -> None:
     settings, folder = plan.settings, Path(inventory).parent
-    left_out = [(p.name, "reading", "it is not a .txt, .csv, .tsv or .xlsx file") for p in plan.unread]
+    left_out = [
+        (p.name, "reading", "it is not a .txt, .csv, .tsv or .xlsx file") for p in plan.unread
+    ]
     found = list(_read_files(plan, left_out))
     _check_ids(found)
     settings.check_ids([*(s.id for s, _ in found), *map(names.id_from_path, plan.folder)])
@@ -103,11 +105,15 @@ def _write_demo(plan: Plan) -> Iterator[Path]:
 
 
 def _check_ids(found: list[tuple[Station, dict[str, str]]]) -> None:
-    taken = {names.collision_key(joint): f"the reserved id {joint!r}" for joint in names.JOINT_NAMES}
+    taken = {
+        names.collision_key(joint): f"the reserved id {joint!r}" for joint in names.JOINT_NAMES
+    }
     for station, origin in found:
         key, who = names.collision_key(station.id), f"{station.name!r} in {origin['origin']}"
         if key in taken:
-            raise InputError(f"the id {station.id!r} of {who} collides with {taken[key]}. Rename one")
+            raise InputError(
+                f"the id {station.id!r} of {who} collides with {taken[key]}. Rename one"
+            )
         taken[key] = f"that of {who}"
 
 

@@ -9,13 +9,15 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ukwarming import __version__
-from ukwarming.data.station import VARIABLES
+from ukwarming.data.names import VARIABLES
 from ukwarming.jobs import plan as planning
 from ukwarming.jobs.files import load, save, write
 from ukwarming.report import summary as wording
-from ukwarming.report.results import Results
 from ukwarming.tables import changes as changing
-from ukwarming.tables.rows import COLUMNS, Row, Tables
+from ukwarming.tables.columns import COLUMNS
+from ukwarming.tables.results import Results
+from ukwarming.tables.rows import Row, Tables
+from ukwarming.tables.subject import Scope
 from ukwarming.tables.verdicts import conclude
 
 
@@ -23,6 +25,7 @@ def gather(
     plan: planning.Plan,
     inventory: str,
     fits: list[str],
+    focus: str,
     network: str,
     audits: list[str],
     tables: list[str],
@@ -35,19 +38,15 @@ def gather(
     everything = Tables()
     for station, analysis, reason in found["left_out"]:
         everything.leave_out(station, analysis, reason)
-    for path in fits:
+    for path in *fits, focus:
         everything.extend(load(path))
     everything.extend(joint := load(network))
     everything.charts = joint.charts
     for variable, path in zip(VARIABLES, audits):
         everything.extend(audited := load(path))
         everything.charts[f"neighbours {variable}"] = audited.charts
-    settings = plan.settings
-    facts = {key: found[key] for key in ("focus", "newest", "simulated")}
-    met_office = all(entry["origin"].endswith("data.txt") for entry in found["inputs"].values())
-    gathered = Results(
-        everything, **facts, since=settings.since, harmonics=settings.harmonics, met_office=met_office
-    )
+    scope = Scope(plan.settings.since, plan.settings.harmonics)
+    gathered = Results(everything, found["focus"], found["newest"], scope)
     for own in gathered.of.values():
         conclude(own)
 

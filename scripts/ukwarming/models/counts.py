@@ -32,7 +32,9 @@ class CountTrend:
 
     def at(self, year: float) -> Estimate:
         linear = self._linear(np.array([1, ft.decades(np.array(year), self.centre)]))
-        return Estimate.within(*self.family.fitted(np.array([linear.value, linear.low, linear.high])))
+        return Estimate.within(
+            *self.family.fitted(np.array([linear.value, linear.low, linear.high]))
+        )
 
     def _linear(self, row: np.ndarray) -> Estimate:
         return Estimate.of(row @ self.coefficients, np.sqrt(row @ self.covariance @ row), self.df)

@@ -20,7 +20,9 @@ class DecidingYears:
     p_without: float
 
 
-def knot_test(series: Monthly, harmonics: int, like: Noise | None = None) -> tuple[int, float, float]:
+def knot_test(
+    series: Monthly, harmonics: int, like: Noise | None = None
+) -> tuple[int, float, float]:
     """The best knot, the change in rate there, and its p, without the cost of intervals."""
     line = trends.straight_line(series, harmonics, like)
     knots, found = trends.search_knots(line)

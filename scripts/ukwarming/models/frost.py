@@ -36,6 +36,8 @@ def fit_frost(series: Series) -> FrostFit:
     years = winters.index.to_numpy()
     trend = fit_counts(years, winters.to_numpy(), Poisson(), "frost")
     ratio = trend.ratio()
-    change = Estimate.within(*(100 * (r - 1) for r in (ratio.value, ratio.low, ratio.high)), ratio.p)
+    change = Estimate.within(
+        *(100 * (r - 1) for r in (ratio.value, ratio.low, ratio.high)), ratio.p
+    )
     first, last = int(years[0]), int(years[-1])
     return FrostFit(change, trend.at(first), trend.at(last), first, last, winters, trend)

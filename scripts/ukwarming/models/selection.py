@@ -41,7 +41,11 @@ def held_out_errors(series: Monthly, harmonics: int) -> dict[str, float]:
         except CannotFit:
             break
         time, knot = line.series.time, knots[found.best]
-        models = line, line.adding(ft.curve(time, ft.centre_year(time))), trends.with_knot(line, knot)
+        models = (
+            line,
+            line.adding(ft.curve(time, ft.centre_year(time))),
+            trends.with_knot(line, knot),
+        )
         seasons = ft.harmonics(later.time, harmonics)
         for misses, model in zip(errors.values(), models):
             forecast = model.predict(trends.trend_features(model, later.time, knot) | seasons)

@@ -75,7 +75,9 @@ def straight_line(series: Monthly, harmonics: int, like: Noise | None = None) ->
     """The linear model's regression, which the other models extend."""
     series.require_years(MIN_YEARS, "a trend")
     time = series.time
-    return regress(series, ft.line(time, ft.centre_year(time)) | ft.harmonics(time, harmonics), like)
+    return regress(
+        series, ft.line(time, ft.centre_year(time)) | ft.harmonics(time, harmonics), like
+    )
 
 
 def linear(line: Regression) -> LinearFit:

@@ -83,7 +83,8 @@ def _thresholds(base: np.ndarray) -> np.ndarray:
     position = np.minimum(PERCENTILE * (counts + 1), counts) - 1
     ordered = np.sort(base, axis=-2)
     below, above = (
-        np.take_along_axis(ordered, whole(position).astype(int), -2) for whole in (np.floor, np.ceil)
+        np.take_along_axis(ordered, whole(position).astype(int), -2)
+        for whole in (np.floor, np.ceil)
     )
     return (below + position % 1 * (above - below)).squeeze(-2).round(6)
 

@@ -38,7 +38,9 @@ def neighbourhood(panel: Panel, anomaly: np.ndarray, station: int) -> Neighbourh
     months = np.flatnonzero(np.isfinite(anomaly[station]))
     own, others = anomaly[station, months], anomaly[near][:, months]
     correlation = _correlations(np.diff(own), np.diff(others))
-    ranked = [n for n in np.argsort(-correlation, kind="stable") if correlation[n] > MIN_CORRELATION]
+    ranked = [
+        n for n in np.argsort(-correlation, kind="stable") if correlation[n] > MIN_CORRELATION
+    ]
 
     chosen: list[int] = []
     cover = np.zeros(len(months), dtype=int)

@@ -87,7 +87,10 @@ def _confirmed(around: Neighbourhood, model: Regression, month: int, p: float) -
     """A step is the station's own if it shows against its neighbours one by one."""
     size = model.estimate(str(month))
     at = around.difference.index.searchsorted(month)
-    sides = around.pairs[max(0, at - AGREEMENT_MONTHS) : at], around.pairs[at : at + AGREEMENT_MONTHS]
+    sides = (
+        around.pairs[max(0, at - AGREEMENT_MONTHS) : at],
+        around.pairs[at : at + AGREEMENT_MONTHS],
+    )
     spanning = np.all([np.isfinite(side).sum(axis=0) >= 12 for side in sides], axis=0)
     before, after = (np.nanmean(side[:, spanning], axis=0) for side in sides)
     agreeing = ((after - before) / size.value > 0.4).sum()

@@ -25,7 +25,7 @@ def changes(old: Snapshot, new: Snapshot) -> list[Row]:
         rows.append(Row(**dict(zip(COLUMNS.split(), cells))))
 
     for station in sorted(old.monthly.keys() ^ new.monthly.keys()):
-        change = "new station" if station in new.monthly else "station dropped"
+        change = "new station" if station in new.monthly else "dropped station"
         add(station, change, "", "", np.nan, np.nan)
     for station in sorted(old.monthly.keys() & new.monthly.keys()):
         if old.monthly[station].equals(new.monthly[station]):
@@ -36,7 +36,7 @@ def changes(old: Snapshot, new: Snapshot) -> list[Row]:
         for at in np.flatnonzero(differs.any(axis=1)):
             change, columns = "revised value", np.flatnonzero(differs[at]).tolist()
             if np.isnan(was[at, mean]) != np.isnan(now[at, mean]):
-                change = "new month" if np.isnan(was[at, mean]) else "month withdrawn"
+                change = "new month" if np.isnan(was[at, mean]) else "withdrawn month"
                 columns = [mean]
             for n in columns:
                 add(station, change, before.columns[n], before.index[at], was[at, n], now[at, n])

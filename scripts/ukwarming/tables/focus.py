@@ -71,7 +71,9 @@ def _add_residuals(tables: Tables, station: str, line: Regression) -> None:
     for lag, modelled in zip(LAGS.tolist(), line.noise.autocorrelation(LAGS)):
         products = calendar[lag:] * calendar[:-lag]
         found = np.nansum(products) / max(1, np.isfinite(products).sum())
-        tables.add("autocorrelation", station=station, lag=lag, residuals=found, noise_model=modelled)
+        tables.add(
+            "autocorrelation", station=station, lag=lag, residuals=found, noise_model=modelled
+        )
     normal = ndtri((np.arange(len(series)) + 0.5) / len(series))
     trend = line.predict(trends.trend_features(line, series.time))
     quantiles = np.array([normal, np.sort(standard)])

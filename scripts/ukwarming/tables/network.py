@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import false_discovery_control
 
-from ukwarming.data.names import JOINT_NAMES, UK
-from ukwarming.data.station import VARIABLES
+from ukwarming.data.names import JOINT_NAMES, UK, VARIABLES
 from ukwarming.models.series import Monthly
 from ukwarming.network import geography
 from ukwarming.network.comparison import Pairing, pair
@@ -50,16 +49,19 @@ def _subject(panel: Panel, region: Region, joint: dict[str, JointSeries], scope:
     if frost := joint.get("af"):
         days = frost.anomalies.less(-frost.mean_normals)
         series["af"] = Monthly(days.index, days.values.clip(0))
-    shortfalls = {v: common_shortfall(series[v].index, scope.since, panel.newest) for v in VARIABLES}
-    simulated = any(site.simulated for site in panel.sites)
-    return Subject(region.id, JOINT_NAMES[region.id], series, shortfalls, scope, simulated)
+    shortfalls = {
+        v: common_shortfall(series[v].index, scope.since, panel.newest) for v in VARIABLES
+    }
+    return Subject(region.id, series, shortfalls, scope)
 
 
 def _add_uk_series(tables: Tables, joint: dict[str, JointSeries]) -> None:
     tmean = joint["tmean"].anomalies
     baseline = charts.baseline_label(tmean)
     lookup = {v: dict(zip(j.anomalies.index, j.anomalies.values)) for v, j in joint.items()}
-    for at, year, month, count in zip(tmean.index, tmean.year, tmean.month, joint["tmean"].stations):
+    for at, year, month, count in zip(
+        tmean.index, tmean.year, tmean.month, joint["tmean"].stations
+    ):
         values = {v: lookup.get(v, {}).get(at) for v in VARIABLES}
         where = {"year": int(year), "month": int(month) + 1, "stations": int(count)}
         tables.add("uk_series", **where, **values, baseline=baseline)
@@ -91,10 +93,13 @@ def _add_comparison(
         with tables.attempt("comparison", station, variable=variable, period="common"):
             pairings[n] = pair(series, joint.anomalies)
     for (n, pairing), q in zip(
-        pairings.items(), np.atleast_1d(false_discovery_control([p.rate.p for p in pairings.values()]))
+        pairings.items(),
+        np.atleast_1d(false_discovery_control([p.rate.p for p in pairings.values()])),
     ):
         cells = spread("difference", pairing.rate) | {"p": pairing.rate.p, "q": q}
-        tables.add("comparison", station=panel.ids[n], variable=variable, **cells, against=region.id)
+        tables.add(
+            "comparison", station=panel.ids[n], variable=variable, **cells, against=region.id
+        )
     if region.id == UK:
         _add_geography(tables, panel, variable, pairings)
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ukwarming.data.station import VARIABLES, Station
+from ukwarming.data.names import VARIABLES
+from ukwarming.data.station import Station
 from ukwarming.models import contrasts, fragility, selection, trends
 from ukwarming.models import features as ft
 from ukwarming.models.regression import Regression
@@ -27,7 +28,7 @@ def describe(station: Station, tables: Tables) -> None:
         estimated_years=" ".join(map(str, estimated.index[estimated == 12])),
         provisional_months=int(monthly["provisional"].sum()),
         moves=" ".join(map(str, station.moves)),
-        closed=station.closed,
+        **{k: getattr(station, k) for k in ("closed", "simulated", "met_office")},
     )
     for month, reason in station.impossible.items():
         tables.add("impossible_months", station=station.id, month=str(month), reason=reason)
@@ -35,7 +36,6 @@ def describe(station: Station, tables: Tables) -> None:
 
 def analyse(subject: Subject) -> Tables:
     tables = Tables()
-    tables.add("subject", station=subject.id, name=subject.name, simulated=subject.simulated)
     tables.charts["annual"] = charts.annual(subject.series["tmean"])
     for variable in VARIABLES:
         if not len(subject.series[variable]):
@@ -100,7 +100,9 @@ def _add_acceleration(tables: Tables, subject: Subject, key: dict, fit: trends.L
     ):
         scores = vars(selection.criteria(regression)) | {"held_out_error": errors[model]}
         rate = spread("rate_now", now, prefixed=True)
-        tables.add("models", station=subject.id, period=key["period"], model=model, **rate, **scores)
+        tables.add(
+            "models", station=subject.id, period=key["period"], model=model, **rate, **scores
+        )
         if key["period"] == "record" and model != "linear":
             tables.charts[model] = charts.trend(regression, tables.charts["annual"], bent.knot)
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ukwarming.data.station import VARIABLES, Station
+from ukwarming.data.names import VARIABLES
+from ukwarming.data.station import Station
 from ukwarming.models.series import Monthly
 
 COMMON_SHARE = 0.9
@@ -28,13 +29,11 @@ def common_shortfall(months: np.ndarray, since: int, newest: int) -> str:
 @dataclass(frozen=True, eq=False)
 class Subject:
     id: str
-    name: str
     series: dict[str, Monthly]
     """Each of VARIABLES, and af."""
     shortfalls: dict[str, str]
     """For each of VARIABLES, from `common_shortfall`."""
     scope: Scope
-    simulated: bool
     flagged: dict[str, np.ndarray] = field(default_factory=dict)
     """The months that are estimated, and those that are provisional."""
 
@@ -48,7 +47,7 @@ class Subject:
         }
         shortfalls = {v: common_shortfall(series[v].index, scope.since, newest) for v in VARIABLES}
         flagged = {flag: index[columns[flag]] for flag in ("estimated", "provisional")}
-        return cls(station.id, station.name, series, shortfalls, scope, station.simulated, flagged)
+        return cls(station.id, series, shortfalls, scope, flagged)
 
     def periods(self, variable: str = "tmean") -> dict[str, int]:
         """The first year of each period over which this variable is analysed."""

@@ -1,0 +1,46 @@
+"""ukwarming: how fast the UK's weather stations are warming. See README.md."""
+
+
+configfile: f"{workflow.basedir}/config/config.yaml"
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/data.smk"
+include: "workflow/rules/models.smk"
+include: "workflow/rules/figures.smk"
+include: "workflow/rules/report.smk"
+
+
+report: "workflow/captions/workflow.rst"
+
+
+localrules:
+    all,
+    tables,
+    download,
+    read,
+
+
+rule all:
+    """Tables, figures, the web page and the PDF."""
+    default_target: True
+    input:
+        once_read(rules.tabulate.output, every_figure, rules.page.output, rules.pdf.output),
+
+
+rule tables:
+    """Stop before the figures."""
+    input:
+        once_read(rules.tabulate.output),
+
+
+onstart:
+    start()
+
+
+onsuccess:
+    finish()
+
+
+onerror:
+    pool.stop()

@@ -1,0 +1,76 @@
+"""Rates across the stations: a map beside each rate and each difference from the joint series."""
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import Normalize
+from matplotlib.figure import Figure
+
+from ukwarming.data import land
+from ukwarming.data.names import UK
+from ukwarming.figures import style as st
+from ukwarming.models.fragility import SOME_EVIDENCE
+from ukwarming.tables.results import Results
+
+MOST_LABELS = 40
+
+
+def rate_colours(rates: list[float]) -> np.ndarray:
+    """A sequential scale from the least rate to the greatest: blue would read as cooling."""
+    return colormaps["YlOrRd"](0.1 + 0.9 * Normalize()(np.array(rates)))
+
+
+def comparison(results: Results) -> Figure:
+    rows, mapped = results.compared, results.joint == UK
+    figure = st.canvas(4.9 if mapped else min(4.9, 1.8 + 0.15 * len(rows)))
+    left = 3.35 if mapped else 1.3
+    width = (st.WIDTH - left - 0.4) / 2
+    rates, differences = (
+        st.panel(figure, x, x + width, top=0.85, grid="x") for x in (left, left + width + 0.25)
+    )
+    trends = [results.of[r.station].one("trends", variable="tmean", period="common") for r in rows]
+    st.intervals(
+        rates,
+        [(t.rate, t.low, t.high) for t in trends],
+        [st.WARM if row.station == results.focus else st.MUTED for row in rows],
+    )
+    st.intervals(
+        differences,
+        [(row.difference, row.low, row.high) for row in rows],
+        [st.INK if row.q < SOME_EVIDENCE else st.GREY for row in rows],
+    )
+    joint = results.of[rows[0].against].one("trends", variable="tmean", period="common")
+    for axes, line in (rates, joint.rate), (differences, 0):
+        axes.axvline(line, color=st.INK, linewidth=0.8, dashes=(3, 2))
+    rates.set_title("Rate")
+    differences.set_title("Difference from the UK" if mapped else "Difference from the average")
+    named = {0, len(rows) - 1} if len(rows) > MOST_LABELS else set(range(len(rows)))
+    if at := [n for n, row in enumerate(rows) if row.station == results.focus]:
+        named = {n for n in named if abs(n - at[0]) >= len(rows) / MOST_LABELS} | {at[0]}
+    labels: dict[float, str] = {n: results.name(rows[n].station) for n in named}
+    st.row_labels(rates, labels, 7.5, results.name(results.focus))
+    if mapped:
+        _map(figure, results)
+    return figure
+
+
+def _map(figure: Figure, results: Results) -> None:
+    rows = results.compared
+    axes = st.panel(figure, 0.05, 2.4, top=0.6, bottom=0.3, grid="")
+    axes.add_collection(PolyCollection(list(map(land.project, land.coast())), color=st.FAINT, lw=0))
+    sites = [results.of[row.station].one("stations") for row in rows]
+    points = land.project(np.array([(site.longitude, site.latitude) for site in sites]))
+    size, rates = 48 * min(1, (40 / len(rows)) ** 0.7), [row.rate for row in rows]
+    axes.scatter(*points.T, size, rate_colours(rates), edgecolors=st.INK, linewidths=0.4)
+    for point in points[[row.station == results.focus for row in rows]]:
+        axes.scatter(*point, 130, "none", edgecolors=st.WARM, linewidths=0.9)
+    axes.set_aspect("equal")
+    axes.set_axis_off()
+
+    key = st.panel(figure, 0.15, 1.15, 0.9, figure.get_figheight() - 0.99, grid="")
+    for n, colour in enumerate(rate_colours(list(range(10)))):
+        st.boxes(key, [n + 0.5], 0, 1.02, 1, colour)
+    key.text(0, 1.6, st.PER_DECADE, size=7.5)
+    key.text(0, -0.4, st.signed(min(rates)), size=7.5, va="top")
+    key.text(10, -0.4, st.signed(max(rates)), size=7.5, va="top", ha="right")
+    key.set_axis_off()

@@ -1,0 +1,172 @@
+"""The one style: colours, type, page furniture and a few shared marks.
+
+Layouts are fixed in inches, since a layout engine would draw every figure twice.
+"""
+
+import io
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from ukwarming.figures import FONTS
+from ukwarming.tables.charts import Curve
+
+INK, MUTED, GREY, FAINT = "#1f2933", "#5b6670", "#aab2b9", "#e6e9ec"
+WARM, PALE_WARM, COOL, PALE_COOL, PURPLE = "#b8401f", "#eba98c", "#23679b", "#9dc1dc", "#6f4c9b"
+WIDTH, MARGIN, HEAD, FOOT = 6.8, 0.08, 0.72, 0.48
+PER_DECADE = "°C a decade"
+BACKED: dict[str, Any] = {"bbox": {"facecolor": "white", "edgecolor": "none", "pad": 1.2}}
+
+for font in FONTS.glob("*.ttf"):
+    fontManager.addfont(font)
+mpl.rcdefaults()
+mpl.rcParams.update(
+    {
+        # Liberation Sans has Arial's widths, so an SVG's text fits wherever it is opened.
+        "font.family": "sans-serif",
+        "font.sans-serif": ["Liberation Sans", "Arial", "Helvetica"],
+        "font.size": 8.5,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "ukwarming",
+        "text.parse_math": False,
+        "text.color": INK,
+        "axes.labelcolor": MUTED,
+        "axes.edgecolor": GREY,
+        "axes.linewidth": 0.6,
+        "axes.axisbelow": True,
+        "axes.titlesize": 8.5,
+        "axes.titleweight": "bold",
+        "axes.titlelocation": "left",
+        "axes.titley": 1.0,
+        "axes.titlepad": 5,
+        "axes.formatter.useoffset": False,
+        "axes.xmargin": 0.01,
+        **{f"axes.spines.{side}": False for side in ("left", "top", "right")},
+        "grid.color": FAINT,
+        "grid.linewidth": 0.6,
+        "xtick.color": GREY,
+        "xtick.labelcolor": MUTED,
+        "xtick.major.size": 2.5,
+        "xtick.major.width": 0.6,
+        "ytick.labelcolor": MUTED,
+        "ytick.left": False,
+        "ytick.major.pad": 0,
+        "lines.linewidth": 1.6,
+    }
+)
+
+
+def canvas(height: float = 3.0) -> Figure:
+    return Figure(figsize=(WIDTH, height))
+
+
+def panel(
+    figure: Figure,
+    left: float = 0.45,
+    right: float = WIDTH - 0.15,
+    top: float = HEAD,
+    bottom: float = FOOT,
+    grid: str = "y",
+    ticks: int = 5,
+) -> Axes:
+    """Axes between two distances from the left edge, and within margins at top and bottom."""
+    height = figure.get_figheight()
+    box = left / WIDTH, bottom / height, (right - left) / WIDTH, 1 - (top + bottom) / height
+    axes = figure.add_axes(box)
+    axes.xaxis.set_major_locator(MaxNLocator(int((right - left) * 1.2) + 2, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))
+    if grid:
+        getattr(axes, f"{grid}axis").grid(True)
+    return axes
+
+
+def label(figure: Figure, title: str, subtitle: str, credit: str) -> Figure:
+    height, x = figure.get_figheight(), MARGIN / WIDTH
+    size = 11.5 * min(1, 80 / len(title))
+    figure.text(x, 1 - 0.22 / height, title, size=size, weight="bold")
+    figure.text(x, 1 - 0.42 / height, subtitle, size=8.5 * min(1, 120 / len(subtitle)), color=MUTED)
+    figure.text(x, 0.06 / height, credit, size=6.5, color=MUTED)
+    return figure
+
+
+def render(figure: Figure, suffix: str) -> bytes:
+    options: dict[str, Any] = {
+        ".svg": {"metadata": dict.fromkeys(("Date", "Creator", "Format", "Type"))},
+        ".png": {"dpi": 200, "pil_kwargs": {"compress_level": 1}},
+    }[suffix]
+    content = io.BytesIO()
+    figure.savefig(content, format=suffix[1:], **options)
+    return content.getvalue()
+
+
+def boxes(
+    axes: Axes, x: ArrayLike, y: ArrayLike, width: float, height: ArrayLike, fill: Any
+) -> None:
+    """Rectangles centred on x and rising from y, as one shape: far quicker than one bar each."""
+    x, y, height = np.broadcast_arrays(x, y, height)
+    if len(x):
+        across, up = np.array([[-0.5, 0.5, 0.5, -0.5], [0, 0, 1, 1]])
+        corners = np.dstack([x[:, None] + across * width, y[:, None] + up * height[:, None]])
+        shape = Path.make_compound_path_from_polys(corners)
+        axes.add_artist(PathPatch(shape, facecolor=fill, linewidth=0, snap=False))
+        axes.update_datalim(corners.reshape(-1, 2))
+        axes.autoscale_view()
+
+
+def band(axes: Axes, curve: Curve, colour: str, **line: Any) -> None:
+    axes.fill_between(
+        curve.x, curve.low, curve.high, color=colour, alpha=0.16, linewidth=0, zorder=2
+    )
+    axes.plot(curve.x, curve.y, color=colour, **line)
+
+
+def intervals(axes: Axes, rows: Sequence[Sequence[float]], colours: Sequence[str]) -> None:
+    """A dot and its interval for each (value, low, high), from the bottom up."""
+    (values, lows, highs), at = np.array(rows).T, np.arange(len(rows))
+    weight = min(1, 40 / len(rows))
+    axes.hlines(at, lows, highs, colours, linewidth=1.3 * weight, alpha=0.6)
+    axes.scatter(values, at, 18 * weight, colours, linewidths=0, zorder=3)
+    axes.set(ylim=(-0.7, len(rows) - 0.3), yticks=[])
+    axes.margins(x=0.05)
+
+
+def row_labels(axes: Axes, labels: dict[float, str], size: float = 8.5, chosen: str = "") -> None:
+    """Plain text beside the rows, as ticks are slow."""
+    place = axes.get_yaxis_transform()
+    for y, text in labels.items():
+        look: dict[str, Any] = {"weight": "bold", "color": WARM} if text == chosen else {}
+        axes.text(
+            -0.012, y, short(text), size=size, ha="right", va="center", transform=place, **look
+        )
+
+
+def end_labels(axes: Axes, labels: list[tuple[float, str, str]], inches: float = 0.3) -> None:
+    """Each (y, text, colour) in the right margin, moved apart where they would touch."""
+    low, high = axes.get_ylim()
+    gap = inches * (high - low) * axes.figure.dpi / axes.bbox.height
+    labels = sorted(labels)
+    steps = gap * np.arange(len(labels))
+    wanted = np.array([y for y, *_ in labels])
+    placed = np.maximum.accumulate(wanted - steps) + steps
+    placed -= max(np.mean(placed - wanted), placed[-1] + gap / 2 - high)
+    placed += max(0, low + gap / 2 - placed[0])
+    place = axes.get_yaxis_transform()
+    for y, (_, text, colour) in zip(placed, labels):
+        axes.text(1.015, y, text, color=colour, va="center", transform=place)
+
+
+def short(name: str, length: int = 20) -> str:
+    return name if len(name) <= length else name[: length - 1] + "…"
+
+
+def signed(value: float) -> str:
+    return f"{value:+z.2f}".replace("-", "−")

@@ -1,0 +1,30 @@
+"""What a run says as it ends."""
+
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from ukwarming.jobs.settings import Settings, is_address
+
+STALE_MONTHS = 2
+
+
+def closing(outdir: Path) -> str:
+    summary = outdir / "work/summary.txt"
+    if not summary.exists():
+        return ""
+    names = ("report.html", "report.pdf", "tables", "figures")
+    files = ", ".join(str(outdir / name) for name in names if (outdir / name).exists())
+    return f"\n{summary.read_text(encoding='utf-8')}\n\nResults: {files}"
+
+
+def age_warning(found: dict[str, Any], settings: Settings, today: date) -> str:
+    year, month = map(int, found["newest"].split("-"))
+    age = (today.year - year) * 12 + today.month - month
+    if age <= STALE_MONTHS or found["simulated"] or settings.until == found["newest"]:
+        return ""
+    how = "run with" if is_address(settings.source) else "update source or, for a download, use"
+    return (
+        f"The data end in {found['newest']}, {age} months old. "
+        f"To refresh them, {how} --forcerun download."
+    )

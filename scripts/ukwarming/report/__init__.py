@@ -1,0 +1,1 @@
+"""Findings in words, and the web page and PDF that carry them."""

@@ -1,0 +1,193 @@
+"""What one station's, or joint series', rows say, in sentences."""
+
+from ukwarming.data.names import JOINT_NAMES
+from ukwarming.models.fragility import SOME_EVIDENCE
+from ukwarming.report import numbers as num
+from ukwarming.tables import verdicts
+from ukwarming.tables.rows import Row, Tables
+
+PER_DECADE = "°C a decade"
+VARIABLE_NAMES = {"tmean": "mean temperature", "tmax": "daily maxima", "tmin": "daily minima"}
+
+
+def name(own: Tables) -> str:
+    station = own.find("stations")
+    return station.name if station else JOINT_NAMES[own.one("trends").station]
+
+
+def sentences(*parts: str | None) -> str:
+    return " ".join(filter(None, parts))
+
+
+def why_not(own: Tables, analysis: str, **where: str) -> str:
+    row = own.find("left_out", analysis=analysis, **where)
+    return row.reason if row else "the record is too short"
+
+
+def rate(own: Tables) -> str:
+    record, common = (own.find("trends", variable="tmean", period=p) for p in ("record", "common"))
+    if not record:
+        return f"No rate is given for {name(own)}: {why_not(own, 'trend', variable='tmean')}."
+    verbs = {1: "warmed by", -1: "cooled, at", 0: "showed no detectable trend, at"}
+    first = (
+        f"Over {num.years(record)} {name(own)} {verbs[num.sign(record)]} "
+        f"{num.estimate(record, 'rate', PER_DECADE, spell=True)}."
+    )
+    if not common:
+        reason = why_not(own, "trend", variable="tmean", period="common")
+        return f"{first} No rate is given for the common period: {reason}."
+    if common.start == record.start:
+        return f"{first} That is also its rate over the common period."
+    return f"{first} Over {num.years(common)} its rate was {num.estimate(common, 'rate')}."
+
+
+def acceleration(own: Tables) -> str:
+    """Both questions, briefly."""
+    record, common = (
+        own.find("acceleration", variable="tmean", period=p) for p in ("record", "common")
+    )
+    if not record:
+        reason = why_not(own, "acceleration", variable="tmean")
+        return f"A change in rate cannot be tested at {name(own)}: {reason}."
+    span = {row.period: num.years(row) for row in own.all("trends", variable="tmean")}
+    first = f"Over {span['record']}, {_verdict(record)}.{_fragility(record)}"
+    if not common or span["common"] == span["record"]:
+        return first
+    return f"{first} Within {span['common']}, {_verdict(common, brief=True)}.{_fragility(common)}"
+
+
+def _verdict(row: Row, brief: bool = False) -> str:
+    p = num.p_value(row.p_piecewise)
+    if row.step:
+        return (
+            f"a change in rate is not established: the best knot, {row.knot}, is explained by a "
+            f"step against neighbouring stations in {row.step}"
+        )
+    change = f"{num.estimate(row, 'change', PER_DECADE, signed=True)} in {row.knot}"
+    if row.evidence == verdicts.NOT_ESTABLISHED:
+        best = "" if brief else f"; the best estimate is {change}"
+        return f"a change in rate is not established ({p}){best}"
+    kind = verdicts.direction(row)
+    strength = "clear" if row.evidence == "clear" else "some"
+    article = "an" if kind[0] == "e" else "a"
+    return f"there is {strength} evidence of {article} {kind} ({p}): the rate changed by {change}"
+
+
+def _fragility(row: Row) -> str:
+    if not row.deciding_years or row.step:
+        return ""
+    without = num.p_value(row.p_without_them)
+    return f" A few years decide this: without {row.deciding_years}, {without}."
+
+
+def acceleration_in_full(own: Tables, period: str) -> str:
+    row = own.find("acceleration", variable="tmean", period=period)
+    if not row:
+        analysis = (
+            "acceleration" if own.find("trends", variable="tmean", period=period) else "trend"
+        )
+        return f"This cannot be tested: {why_not(own, analysis, variable='tmean', period=period)}."
+    span = num.years(own.one("trends", variable="tmean", period=period))
+    curve = f"{num.estimate(row, 'acceleration', '°C a decade²')}, {num.p_value(row.p_quadratic)}"
+    return sentences(
+        f"Over {span}, {_verdict(row)}.{_fragility(row)}",
+        f"The two lines run at {num.estimate(row, 'rate_before')} and then "
+        f"{num.estimate(row, 'rate_after')}; the knot could lie from {row.knot_low} to {row.knot_high}.",
+        f"The quadratic {'disagrees' if verdicts.quadratic_disagrees(row) else 'agrees'} with the "
+        f"piecewise test: its acceleration is {curve}.",
+        f"Without the steps the best knot is {row.knot_without_steps} "
+        f"({num.p_value(row.p_without_steps)})."
+        if row.step
+        else f"These years would reveal a change of {num.decimal(row.detectable_change)} "
+        f"{PER_DECADE} at their middle 80% of the time; a smaller one could well be missed."
+        if row.evidence == verdicts.NOT_ESTABLISHED
+        else None,
+    )
+
+
+def seasons(own: Tables) -> str:
+    tests = own.all("contrasts", contrast="seasons_differ")
+    if not tests:
+        return f"Seasonal rates are not given: {why_not(own, 'seasons')}."
+    test = tests[-1]
+    span = num.years(own.one("trends", variable="tmean", period=test.period))
+    differ = "a" if test.p < SOME_EVIDENCE else "no detectable"
+    text = f"Over {span} there is {differ} difference between the seasons’ rates ({num.p_value(test.p)})."
+    if not (gap := own.find("contrasts", contrast="days_less_nights", period=test.period)):
+        return text
+    lead = {
+        1: "Days have gained on nights",
+        -1: "Nights have gained on days",
+        0: "There is no detectable difference between days and nights",
+    }[num.sign(gap)]
+    trend = num.estimate(gap, "estimate", PER_DECADE, signed=True)
+    return f"{text} {lead}: the trend of daily maxima less minima is {trend}."
+
+
+def against_joint(own: Tables) -> str:
+    if not (row := own.find("comparison", variable="tmean")):
+        left_out = own.find("left_out", analysis="comparison", variable="tmean")
+        return f"{name(own)} is not compared: {left_out.reason}." if left_out else ""
+    other, difference = JOINT_NAMES[row.against], num.estimate(row, "difference", signed=True)
+    if not num.sign(row):
+        return f"{name(own)} shows no detectable difference from {other}: {difference}."
+    doubt = f", though among so many stations that may be chance ({num.p_value(row.q, 'q')})"
+    side = "above" if row.difference > 0 else "below"
+    return f"The rate at {name(own)} is {side} that of {other}: {difference}{doubt * int(row.q >= SOME_EVIDENCE)}."
+
+
+def frost(own: Tables) -> str:
+    rows = {row.measure: row for row in own.all("extremes", period="record")}
+    if not (change := rows.get("frost_change_percent")):
+        return f"No frost trend is given for {name(own)}: {why_not(own, 'frost')}."
+    verb = {1: "has become more common", -1: "has become rarer", 0: "shows no detectable trend"}
+    then, now = (rows[f"frost_days_{when}"] for when in ("then", "now"))
+    return (
+        f"{_place(own)}, air frost {verb[num.sign(change)]}, changing by {num.percent(change, 1)} a "
+        f"decade over the winters of {num.years(change)}. The fitted number of frost days a winter "
+        f"went from {then.estimate:.0f} ({num.interval(then.low, then.high, 0)}) to "
+        f"{now.estimate:.0f} ({num.interval(now.low, now.high, 0)})."
+    )
+
+
+def warm_months(own: Tables) -> str:
+    rows = {row.measure: row for row in own.all("extremes")}
+    if not (share := rows.get("warm_month_share")):
+        return (
+            f"Very warm months are not counted for {name(own)}: {why_not(own, 'very warm months')}."
+        )
+    text = (
+        f"{_place(own)}, {num.percent(share)} of the months of {num.years(share)} were very warm, "
+        "where an unchanged climate would give 10%."
+    )
+    if not (now := rows.get("warm_month_probability_now")):
+        return text
+    then = rows["warm_month_probability_then"]
+    return (
+        f"{text} The fitted chance of such a month went from {num.percent(then)} in "
+        f"{then.first_year} to {num.percent(now)} in {now.last_year}."
+    )
+
+
+def audit(own: Tables) -> list[str]:
+    station, lines = own.one("stations"), []
+    for step in own.all("steps"):
+        event = "Documented move" if step.documented else "Undocumented step"
+        size = num.estimate(step, "size", "°C", signed=True)
+        lines.append(
+            f"{event} in {step.year}: {VARIABLE_NAMES[step.variable]} {size} against neighbours. "
+            f"The record’s rate is {num.decimal(step.rate)} with it and "
+            f"{num.decimal(step.rate_without_step)} without."
+        )
+    if unchecked := own.find("left_out", analysis="audit", variable="tmean"):
+        lines.append(f"It was not checked for steps: {unchecked.reason}.")
+    elif not lines:
+        lines.append("No step against its neighbours was found.")
+    whole_years = num.year_runs(map(int, station.estimated_years.split()))
+    estimated = f"{station.estimated_share:.1%} of its {station.months:,} months are estimates"
+    lines.append(f"{estimated}{', including all of ' + whole_years if whole_years else ''}.")
+    return lines
+
+
+def _place(own: Tables) -> str:
+    return f"{'At' if own.find('stations') else 'For'} {name(own)}"

@@ -1,0 +1,40 @@
+"""The lines with which a run ends."""
+
+from collections import Counter
+
+from ukwarming.report import numbers as num
+from ukwarming.report import overview
+from ukwarming.tables.results import Results
+from ukwarming.tables.rows import Row
+
+
+def closing_lines(results: Results, changes: list[Row]) -> list[str]:
+    simulated = overview.credit(results.stations) == overview.SIMULATED
+    checked = results.tables.find("reference_check")
+    return [
+        *[overview.SIMULATED] * simulated,
+        overview.recency(results),
+        *overview.left_out(results, "reading", "everything", "UK series"),
+        *overview.impossible_months(results),
+        *([] if checked else [overview.reference(results)]),
+        *_changes(results, changes),
+        *(line for pair in overview.answers(results) for line in ("", *pair)),
+    ]
+
+
+def _changes(results: Results, changes: list[Row]) -> list[str]:
+    if not changes:
+        return []
+    counts = Counter(row.change for row in changes if row.change != "rate")
+    kinds = num.listing(num.count(number, kind) for kind, number in counts.items())
+    moved = [row for row in changes if row.change == "rate" and row.variable == "tmean"]
+    moved = sorted((r for r in moved if abs(r.difference) > 0), key=lambda r: -abs(r.difference))
+    shown = [row for n, row in enumerate(moved) if n < 3 or row.station == results.focus]
+    return [
+        f"Changed since the last run: {kinds or 'only rates'}. Every change is in changes.csv.",
+        *(
+            f"  {results.name(row.station)}, {row.when} rate: {row.old:.3f} to {row.new:.3f} "
+            f"({row.difference:+.3f})"
+            for row in shown
+        ),
+    ]

@@ -1,0 +1,39 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+type: object
+additionalProperties: false
+properties:
+  source:
+    description: Give an address, a folder of station files, one file, or demo.
+    type: [string, integer]
+    minLength: 1
+  stations: &ids
+    description: Give station ids, as a list or separated by commas.
+    type: [array, string, integer, "null"]
+    items: { type: [string, integer] }
+  exclude: *ids
+  focus:
+    description: Give one station id.
+    type: [string, integer, "null"]
+  since:
+    description: Give a year from 1600 to 2199.
+    type: integer
+    minimum: 1600
+    maximum: 2199
+  until:
+    description: Give a year, as 2024, or a month, as 2024-06.
+    type: [integer, string, "null"]
+    minimum: 1600
+    maximum: 2199
+    pattern: ^(1[6-9]|2[01])\d\d(-(0[1-9]|1[0-2]))?$
+  harmonics:
+    description: Give a whole number from 1 to 6.
+    type: integer
+    minimum: 1
+    maximum: 6
+  reference:
+    description: Give an address, a file, or none.
+    type: [string, "null"]
+  outdir:
+    description: Give a folder whose name has no curly brackets.
+    type: [string, integer, "null"]
+    pattern: ^[^{}]+$

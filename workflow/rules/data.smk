@@ -1,0 +1,18 @@
+checkpoint download:
+    """Fetch what is not kept yet. With `--forcerun download`, fetch everything again."""
+    output:
+        PLAN.download_outputs,
+    log:
+        "logs/download.log",
+    run:
+        call("download.fetch", log, plan=PLAN, refresh=REFRESH, marker=output[-1])
+
+
+checkpoint read:
+    """Read and check every file, and renew the records of the stations that changed."""
+    output:
+        inventory=WORK / "records/{fingerprint}.json",
+    log:
+        LOGS / "read/{fingerprint}.log",
+    run:
+        call("read.sources", log, output, plan=PLAN)
