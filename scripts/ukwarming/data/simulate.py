@@ -12,7 +12,8 @@ from ukwarming.data.station import Station
 DEMO_STATIONS = 16
 MOVE_SIZE = 0.5
 """°C added at a station that moves, from its first month at the new site."""
-MONTHLY_SPREAD = np.array([1.7, 1.9, 1.5, 1.2, 1.05, 1.1, 1.25, 1.25, 1.1, 1.3, 1.3, 1.7])
+NIGHTLY_SPREAD = 3.2
+MONTHLY_SPREAD = np.array([1.76, 1.9, 1.45, 1.12, 1.07, 1.09, 1.24, 1.13, 1.1, 1.38, 1.21, 1.71])
 
 
 def autoregression(rng: np.random.Generator, size: int, *weights: float) -> np.ndarray:
@@ -24,9 +25,15 @@ def autoregression(rng: np.random.Generator, size: int, *weights: float) -> np.n
     return np.convolve(shocks, response, "valid") / np.linalg.norm(response)
 
 
-def weather(rng: np.random.Generator, size: int) -> np.ndarray:
-    """Unit-variance noise about as persistent as Cambridge's residuals."""
-    return np.sqrt(0.25) * autoregression(rng, size, 0.72) + rng.normal(0, np.sqrt(0.75), size)
+def weather(
+    rng: np.random.Generator, size: int, phi: float = 0.46, share: float = 0.49
+) -> np.ndarray:
+    """Unit-variance AR(1) plus white noise. The defaults are those fitted at Cambridge."""
+    return share**0.5 * autoregression(rng, size, phi) + rng.normal(0, (1 - share) ** 0.5, size)
+
+
+def persistent(rng: np.random.Generator, size: int) -> np.ndarray:
+    return weather(rng, size, phi=0.72, share=0.25)
 
 
 def seasonal_cycle(years: np.ndarray) -> np.ndarray:
@@ -35,7 +42,7 @@ def seasonal_cycle(years: np.ndarray) -> np.ndarray:
 
 def frost_chance(tmin: np.ndarray) -> np.ndarray:
     """The chance of frost on one night of a month with this mean minimum."""
-    return ndtr(-tmin / 3.2)
+    return ndtr(-tmin / NIGHTLY_SPREAD)
 
 
 def true_rate(longitude: float) -> float:
@@ -61,10 +68,10 @@ def network(size: int = DEMO_STATIONS, seed: int = 1, moved: int = 1) -> Iterato
         shared += 0.07 * (longitude + 3) * easterly
         tmean = 10.3 - 0.4 * (latitude - 52) - height / 160 + seasonal_cycle(years)
         tmean += true_rate(longitude) * (years - 2000) / 10
-        tmean += spread * shared + 0.25 * weather(rng, len(months))
+        tmean += spread * shared + 0.25 * persistent(rng, len(months))
         moves = (pd.Period(f"{rng.integers(1985, 2008)}-01", "M"),) if 1 <= n <= moved else ()
         tmean += MOVE_SIZE * sum(months >= month for month in moves)
-        half_range = (3.4 + 0.35 * cloud + 0.15 * weather(rng, len(months))).clip(0.5)
+        half_range = (3.4 + 0.35 * cloud + 0.15 * persistent(rng, len(months))).clip(0.5)
         tmax, tmin = (tmean + half_range).round(1), (tmean - half_range).round(1)
         frost = rng.binomial(months.days_in_month, frost_chance(tmin)).astype(float)
         columns = {"tmax": tmax, "tmin": tmin, "tmean": (tmax + tmin) / 2, "af": frost}

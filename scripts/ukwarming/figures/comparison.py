@@ -13,6 +13,7 @@ from ukwarming.models.fragility import SOME_EVIDENCE
 from ukwarming.tables.results import Results
 
 MOST_LABELS = 40
+LAND = "#d9dde1"
 
 
 def rate_colours(rates: list[float]) -> np.ndarray:
@@ -57,7 +58,7 @@ def comparison(results: Results) -> Figure:
 def _map(figure: Figure, results: Results) -> None:
     rows = results.compared
     axes = st.panel(figure, 0.05, 2.4, top=0.6, bottom=0.3, grid="")
-    axes.add_collection(PolyCollection(list(map(land.project, land.coast())), color=st.FAINT, lw=0))
+    axes.add_collection(PolyCollection(list(map(land.project, land.coast())), color=LAND, lw=0.3))
     sites = [results.of[row.station].one("stations") for row in rows]
     points = land.project(np.array([(site.longitude, site.latitude) for site in sites]))
     size, rates = 48 * min(1, (40 / len(rows)) ** 0.7), [row.rate for row in rows]

@@ -58,10 +58,12 @@ def station_years(results: Results) -> Figure:
 
 
 def notable_steps(results: Results) -> list[Row]:
-    """One for each of a few stations: documented moves first, then the largest."""
-    ranked = sorted(results.tables.all("steps"), key=lambda row: (not row.documented, row.p))
-    first = {row.station: row for row in ranked[::-1]}
-    return sorted(first.values(), key=lambda row: (not row.documented, -abs(row.size)))[:PANELS]
+    """One for each of a few stations: the largest, then documented moves, then others by size."""
+    largest, *rest = results.steps
+    first = {largest.station: largest}
+    for row in sorted(rest, key=lambda row: not row.documented):
+        first.setdefault(row.station, row)
+    return list(first.values())[:PANELS]
 
 
 def neighbours(results: Results) -> Figure:
@@ -70,7 +72,6 @@ def neighbours(results: Results) -> Figure:
     across = -(len(chosen) // -lines)
     figure, width = st.canvas(0.85 + 1.35 * lines), (st.WIDTH - 0.1) / across
     series = [results.tables.charts[f"neighbours {s.variable}"][s.station] for s in chosen]
-    reach = 1.05 * max(abs(difference).max() for difference in series)
     for n, (step, difference) in enumerate(zip(chosen, series)):
         line, column = divmod(n, across)
         left, top = 0.45 + column * width, 0.82 + 1.35 * line
@@ -81,6 +82,7 @@ def neighbours(results: Results) -> Figure:
             dashes = () if row.documented else (2, 1.5)
             axes.axvline(row.year + (row.month - 1) / 12, color=st.WARM, linewidth=1, dashes=dashes)
         axes.set_title(f"{st.signed(step.size)} °C", loc="right", color=st.WARM, weight="normal")
+        reach = max(1.1, 1.05 * abs(difference).max())
         axes.set_ylim(-reach, reach)
         axes.locator_params(axis="y", nbins=4)
     return figure

@@ -13,7 +13,7 @@ SHOWN_YEARS = 6
 
 
 def briefing(own: Tables) -> Figure:
-    annual, figure = own.charts["annual"], st.canvas(3.4)
+    annual, figure = own.charts["annual"], st.canvas(3.8)
     axes = st.panel(figure, right=st.WIDTH - 1.05)
     for side, colour in (annual.anomalies >= 0, st.PALE_WARM), (annual.anomalies < 0, st.PALE_COOL):
         st.boxes(axes, annual.years[side] + 0.5, 0, 0.8, annual.anomalies[side], colour)

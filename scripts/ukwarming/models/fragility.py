@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 from ukwarming.errors import CannotFit
 from ukwarming.models import trends
-from ukwarming.models.noise import Noise
 from ukwarming.models.regression import Regression
-from ukwarming.models.series import Monthly
 
 CLEAR, SOME_EVIDENCE, HINT = 0.01, 0.05, 0.15
 FEW_YEARS = 3
@@ -20,15 +18,6 @@ class DecidingYears:
     p_without: float
 
 
-def knot_test(
-    series: Monthly, harmonics: int, like: Noise | None = None
-) -> tuple[int, float, float]:
-    """The best knot, the change in rate there, and its p, without the cost of intervals."""
-    line = trends.straight_line(series, harmonics, like)
-    knots, found = trends.search_knots(line)
-    return int(knots[found.best]), float(found.sizes[found.best]), found.test(line.noise).p
-
-
 def deciding_years(line: Regression, p: float, harmonics: int) -> DecidingYears | None:
     """The first or last three years, if the piecewise test's outcome rests on them.
 
@@ -39,7 +28,7 @@ def deciding_years(line: Regression, p: float, harmonics: int) -> DecidingYears 
     for years in (first, first + FEW_YEARS - 1), (last - FEW_YEARS + 1, last):
         rest = series.where((series.year < years[0]) | (series.year > years[1]))
         try:
-            *_, without = knot_test(rest, harmonics, line.noise)
+            without = trends.best_knot(trends.straight_line(rest, harmonics, line.noise)).finding.p
         except CannotFit:
             continue
         crosses = (p < SOME_EVIDENCE) != (without < SOME_EVIDENCE)

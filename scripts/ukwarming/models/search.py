@@ -35,74 +35,70 @@ class Search:
     def best(self) -> int:
         return int(self.gains.argmax())
 
-    def test(self, noise: Noise) -> "SearchTest":
-        spread = noise.apply(self.remainders)
-        sd = np.sqrt(_dots(self.remainders, spread))
-        alike = _dots(self.remainders[:, 1:], spread[:, :-1]) / (sd[1:] * sd[:-1])
+    def given(self, noise: Noise) -> "Finding":
+        """`noise` is that of the model with the best candidate in it.
+
+        Noise fitted without it would absorb a large effect, and so hide it.
+        """
+        spread = noise.apply(self.remainders) / self.lengths
+        errors = np.sqrt(_dots(self.remainders, spread) / self.lengths)
         df = noise.df(noise.covariances(self.remainders[:, [self.best]]).ravel())
-        errors = sd / self.lengths
-        statistic = abs(self.sizes / errors)[self.best]
-        return SearchTest(statistic, np.arccos(alike.clip(-1, 1)).sum(), df, errors)
-
-    def profile(self, noise: Noise) -> "Profile":
-        spread = noise.apply(self.remainders)
-        variances = _dots(self.remainders, spread)
-        deviance = (self.gains[self.best] - self.gains) * (self.lengths / variances)[self.best]
-        return Profile(self, noise, deviance, variances / self.lengths**2, spread / self.lengths)
+        return Finding(self, noise, spread, errors, df)
 
 
 @dataclass(frozen=True, eq=False)
-class SearchTest:
-    """Whether the best candidate does better than the best of so many would by chance."""
-
-    statistic: float
-    length: float
-    """The angles between neighbouring candidates' statistics, summed."""
-    df: float
-    errors: np.ndarray
-
-    @property
-    def p(self) -> float:
-        return min(1.0, float(self._tail(np.array(self.statistic))))
-
-    @property
-    def detectable(self) -> float:
-        """The size found 80% of the time at the 5% level, where it is easiest to find."""
-        grid = np.linspace(1, 20, 400)
-        critical = np.interp(-np.log(1 - LEVEL), -np.log(self._tail(grid) + 1e-300), grid)
-        return float((critical + special.stdtrit(self.df, POWER)) * self.errors.min())
-
-    def _tail(self, t: np.ndarray) -> np.ndarray:
-        """Hotelling's tube bound on P(any |statistic| > t): one's chance, plus the upcrossings."""
-        upcrossings = self.length / np.pi * (1 + t**2 / self.df) ** (-self.df / 2)
-        return 2 * special.stdtr(self.df, -t) + upcrossings
-
-
-@dataclass(frozen=True, eq=False)
-class Profile:
-    """Intervals over all the candidates that the data do not reject."""
+class Finding:
+    """The test of a search's best candidate, and intervals over all that are not rejected."""
 
     search: Search
     noise: Noise
-    deviance: np.ndarray
-    variances: np.ndarray
     spread: np.ndarray
+    """The covariance of the observations with each candidate's coefficient."""
+    errors: np.ndarray
+    df: float
 
-    def accepted(self, df: float) -> np.ndarray:
-        return self.deviance <= critical_t(df) ** 2
+    @cached_property
+    def p(self) -> float:
+        statistic = abs(self.search.sizes / self.errors)[self.search.best]
+        return min(1.0, float(self._tail(statistic)))
 
-    def estimate(self, contrast: np.ndarray, candidate: float, df: float) -> Estimate:
-        """For `contrast` on the base coefficients plus `candidate` times the candidate's."""
+    @property
+    def detectable(self) -> float:
+        """The size found 80% of the time at the 5% level, where it is easiest to find.
+
+        Size and place are both fitted, so the squared statistic is about noncentral χ² on 2 df.
+        """
+        grid = np.linspace(1, 20, 400)
+        critical = np.interp(-np.log(1 - LEVEL), -np.log(self._tail(grid) + 1e-300), grid)
+        return float(np.sqrt(special.chndtrinc(critical**2, 2, 1 - POWER)) * self.errors.min())
+
+    @cached_property
+    def slack(self) -> np.ndarray:
+        """How far each candidate is from being rejected, as a squared t. Negative if it is."""
+        search, best = self.search, self.search.best
+        unit = self.errors[best] ** 2 * search.lengths[best]
+        return critical_t(self.df) ** 2 - (search.gains[best] - search.gains) / unit
+
+    def estimate(self, contrast: np.ndarray, candidate: float) -> Estimate:
+        """A profile interval for `contrast` on the base plus `candidate` × the new coefficient."""
         search, base = self.search, self.search.base
         own = (contrast @ base.weights)[:, None]
         shift = candidate - contrast @ search.overlap
         values = contrast @ base.coefficients + shift * search.sizes
-        variances = _dots(own, self.noise.apply(own)) + shift**2 * self.variances
+        variances = _dots(own, self.noise.apply(own)) + (shift * self.errors) ** 2
         variances += 2 * shift * (own.T @ self.spread)[0]
-        keep = self.accepted(df)
-        margins = np.sqrt(variances[keep] * (critical_t(df) ** 2 - self.deviance[keep]))
-        lows, highs = values[keep] - margins, values[keep] + margins
+        kept = self.slack >= 0
+        margins = np.sqrt(variances[kept] * self.slack[kept])
+        lows, highs = values[kept] - margins, values[kept] + margins
         return Estimate.within(values[search.best], lows.min(), highs.max())
+
+    def _tail(self, t: np.ndarray) -> np.ndarray:
+        """Hotelling's tube bound on P(any |statistic| > t): one's chance, plus the upcrossings."""
+        search = self.search
+        alike = _dots(search.remainders[:, 1:], self.spread[:, :-1]) / search.lengths[1:]
+        length = np.arccos((alike / (self.errors[1:] * self.errors[:-1])).clip(-1, 1)).sum()
+        upcrossings = length / np.pi * (1 + t**2 / self.df) ** (-self.df / 2)
+        return 2 * special.stdtr(self.df, -t) + upcrossings
 
 
 def search(base: Regression, candidates: np.ndarray) -> Search:

@@ -37,17 +37,13 @@ def held_out_errors(series: Monthly, harmonics: int) -> dict[str, float]:
         later = series.between(cut + 1, cut + HELD_OUT_YEARS)
         try:
             line = trends.straight_line(series.between(last=cut), harmonics)
-            knots, found = trends.search_knots(line)
+            knot = trends.best_knot(line)
         except CannotFit:
             break
-        time, knot = line.series.time, knots[found.best]
-        models = (
-            line,
-            line.adding(ft.curve(time, ft.centre_year(time))),
-            trends.with_knot(line, knot),
-        )
+        time = line.series.time
+        models = line, line.adding(ft.curve(time, ft.centre_year(time))), knot.model
         seasons = ft.harmonics(later.time, harmonics)
         for misses, model in zip(errors.values(), models):
-            forecast = model.predict(trends.trend_features(model, later.time, knot) | seasons)
+            forecast = model.predict(trends.trend_features(model, later.time, knot.year) | seasons)
             misses.extend(Monthly(later.index, later.values - forecast).annual())
     return {name: np.sqrt(np.mean(np.square(e))) if e else math.nan for name, e in errors.items()}

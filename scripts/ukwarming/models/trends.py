@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ukwarming.models import features as ft
 from ukwarming.models.estimates import LEVEL, Estimate, Result
 from ukwarming.models.noise import Noise
 from ukwarming.models.regression import Regression, regress
-from ukwarming.models.search import Search, search
+from ukwarming.models.search import Finding, Search, search
 from ukwarming.models.series import Monthly, Series
 
 HARMONICS = 2
@@ -96,7 +97,19 @@ def quadratic(line: Regression) -> QuadraticFit:
     return QuadraticFit(acceleration, acceleration.p, now, curved)
 
 
-def search_knots(line: Regression) -> tuple[np.ndarray, Search]:
+@dataclass(frozen=True, eq=False)
+class BestKnot:
+    year: int
+    model: Regression
+    candidates: np.ndarray
+    search: Search
+
+    @cached_property
+    def finding(self) -> Finding:
+        return self.search.given(self.model.noise)
+
+
+def best_knot(line: Regression) -> BestKnot:
     series = line.series
     series.require_years(2 * KNOT_MARGIN_YEARS, "a change in rate")
     first = math.ceil(1970 + series.index[0] / 12) + KNOT_MARGIN_YEARS
@@ -106,39 +119,35 @@ def search_knots(line: Regression) -> tuple[np.ndarray, Search]:
             f"too short for a change in rate: no 1 January has {KNOT_MARGIN_YEARS} years each side"
         )
     knots = np.arange(first, last + 1)
-    return knots, search(line, ft.hinges(series.time, knots))
-
-
-def with_knot(line: Regression, knot: int) -> Regression:
-    return line.adding({"change": ft.hinges(line.series.time, np.array([knot]))[:, 0]})
+    hinges = ft.hinges(series.time, knots)
+    found = search(line, hinges)
+    model = line.adding({"change": hinges[:, found.best].copy()})
+    return BestKnot(int(knots[found.best]), model, knots, found)
 
 
 def piecewise(line: Regression) -> PiecewiseFit:
-    knots, found = search_knots(line)
-    test = found.test(line.noise)
-    bent = with_knot(line, knots[found.best])
-    profile = found.profile(bent.noise)
-    df = bent.estimate("change").df
-    accepted = knots[profile.accepted(df)]
+    best = best_knot(line)
+    finding = best.finding
+    # While the test keeps the straight line, so must every interval, and any knot would do.
+    steady = finding.p >= 1 - LEVEL
+    knots = best.candidates[steady | (finding.slack >= 0)]
     rate = np.array([name == "rate" for name in line.features], dtype=float)
-    steady = test.p >= 1 - LEVEL
 
     def estimate(rates: int, changes: int, p: float = math.nan) -> Estimate:
-        e = profile.estimate(rates * rate, changes, df)
-        # While the test keeps the straight line, every interval must hold it too.
+        e = finding.estimate(rates * rate, changes)
         kept = rates * rate @ line.coefficients if steady else e.value
         return Estimate.within(e.value, min(e.low, kept), max(e.high, kept), p)
 
     return PiecewiseFit(
-        knot=int(knots[found.best]),
-        knot_low=int((knots if steady else accepted)[0]),
-        knot_high=int((knots if steady else accepted)[-1]),
+        knot=best.year,
+        knot_low=int(knots[0]),
+        knot_high=int(knots[-1]),
         rate_before=estimate(1, 0),
         rate_after=estimate(1, 1),
-        change=estimate(0, 1, test.p),
-        p=test.p,
-        detectable_change=test.detectable,
-        regression=bent,
+        change=estimate(0, 1, finding.p),
+        p=finding.p,
+        detectable_change=finding.detectable,
+        regression=best.model,
     )
 
 

@@ -57,7 +57,7 @@ def find_steps(around: Neighbourhood, moves: list[int]) -> list[Step]:
         if abs(found.sizes[found.best]) < SMALLEST:
             break
         stepped = model.adding(_step(series, month))
-        if (p := found.test(stepped.noise).p) >= SEARCH_LEVEL:
+        if (p := found.given(stepped.noise).p) >= SEARCH_LEVEL:
             break
         model, searched[month] = stepped, p
         tried.append(month)

@@ -167,9 +167,9 @@ def station_years(results: Results) -> Caption:
 
 
 def neighbours(results: Results) -> Caption:
-    if not (steps := results.tables.all("steps")):
+    if not results.steps:
         raise CannotFit("no move is documented, and no step was found")
-    largest = max(steps, key=lambda row: abs(row.size) * abs(num.sign(row)))
+    largest = results.steps[0]
     return Caption(
         f"The largest step against neighbours is {abs(largest.size):.1f} °C, at "
         f"{results.name(largest.station)} in {largest.year}"
@@ -177,7 +177,7 @@ def neighbours(results: Results) -> Caption:
         else "No move of site made a detectable step",
         "Annual difference from neighbouring stations, °C",
         "A sound station stays level against its neighbours. Solid lines are documented moves and "
-        "dashed lines are steps found by search. Moves are shown first, then the largest steps.",
+        "dashed lines are steps found by search. Each panel gives the size of its main step.",
     )
 
 

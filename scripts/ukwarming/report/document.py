@@ -34,7 +34,7 @@ def compose(results: Results, own: Tables, drawings: dict[str, str]) -> dict[str
 
     sections = {
         first: [
-            _text(sentences(rate, _robustness(own))),
+            _text(sentences(rate, findings.other_rates(own), _robustness(own))),
             figure("seasonal_fit"),
             _text(findings.seasons(own)),
             figure("seasons"),
@@ -61,7 +61,7 @@ def compose(results: Results, own: Tables, drawings: dict[str, str]) -> dict[str
         ],
         "Frost and very warm months": [
             _text(method["extremes"]),
-            _text(sentences(findings.frost(own), joint and findings.frost(joint))),
+            _text(sentences(findings.frost(own), joint and findings.frost(joint, "common"))),
             figure("frost"),
             _text(sentences(findings.warm_months(own), joint and findings.warm_months(joint))),
             figure("warm_months"),
@@ -104,7 +104,8 @@ def compose(results: Results, own: Tables, drawings: dict[str, str]) -> dict[str
             "rows": [_station_row(results.of[s.station]) for s in results.stations],
             "text": f"Mean temperature, {findings.PER_DECADE}. The difference is from "
             f"{results.name(results.joint) if results.joint else 'a joint series'} over the common "
-            "period. The change in rate is over the whole record. A dash means too few data.",
+            "period. The change in rate is over the whole record. Steps are those in the mean, "
+            "and moves of site that made one. A dash means too few data.",
         },
     }
 
@@ -125,14 +126,14 @@ def _robustness(own: Tables) -> str:
         rates = [row.rate for row in ends]
         span = f"{ends[0].year} to {ends[-1].year}"
         flagged.append(f"{num.interval(min(rates), max(rates), 2)} for end years from {span}")
-    return f"The record’s rate is {num.listing(flagged)}." * bool(flagged)
+    return f"The mean’s rate becomes {num.listing(flagged)}." * bool(flagged)
 
 
 def _parameters(own: Tables, harmonics: int) -> str:
     if not (level := own.find("parameters", parameter="constant")):
         return ""
     return (
-        f"For the linear model at {findings.name(own)}, a is {num.estimate(level, 'estimate', '°C')} "
+        f"For the linear model at {findings.name(own)}, the level is {num.estimate(level, 'estimate', '°C')} "
         f"at the start of {level.centre_year}, and the cycle has {num.count(harmonics, 'harmonic')}."
     )
 
@@ -162,7 +163,7 @@ def _station_row(own: Tables) -> list[str]:
 
     station = own.one("stations")
     bend = own.find("acceleration", variable="tmean", period="record")
-    steps = sorted({row.year for row in own.all("steps") if num.sign(row)})
+    steps = [r for r in own.all("steps") if num.sign(r) and (r.documented or r.variable == "tmean")]
     return [
         station.name,
         num.years(station),
@@ -172,6 +173,6 @@ def _station_row(own: Tables) -> list[str]:
         ),
         cell(own.find("comparison", variable="tmean"), "difference", signed=True),
         verdicts.headline(bend) if bend else "–",
-        ", ".join(map(str, steps)),
+        ", ".join(sorted({str(step.year) for step in steps})),
         f"{station.estimated_share:.0%}",
     ]

@@ -41,43 +41,46 @@ def rate(own: Tables) -> str:
     return f"{first} Over {num.years(common)} its rate was {num.estimate(common, 'rate')}."
 
 
+def other_rates(own: Tables) -> str:
+    rows = [row for row in own.all("trends", period="record") if row.variable != "tmean"]
+    rates = num.listing(f"{num.estimate(r, 'rate')} for {VARIABLE_NAMES[r.variable]}" for r in rows)
+    return f"Over the record, the rate was {rates}." * bool(rows)
+
+
 def acceleration(own: Tables) -> str:
-    """Both questions, briefly."""
-    record, common = (
-        own.find("acceleration", variable="tmean", period=p) for p in ("record", "common")
-    )
-    if not record:
+    """Both questions, in a sentence each."""
+    rows = {row.period: row for row in own.all("acceleration", variable="tmean")}
+    if "record" not in rows:
         reason = why_not(own, "acceleration", variable="tmean")
-        return f"A change in rate cannot be tested at {name(own)}: {reason}."
+        return f"A change in rate cannot be tested for {name(own)}: {reason}."
     span = {row.period: num.years(row) for row in own.all("trends", variable="tmean")}
-    first = f"Over {span['record']}, {_verdict(record)}.{_fragility(record)}"
-    if not common or span["common"] == span["record"]:
+    first = f"{_place(own)} over {span['record']}, {_verdict(rows['record'])}."
+    if "common" not in rows or span["common"] == span["record"]:
         return first
-    return f"{first} Within {span['common']}, {_verdict(common, brief=True)}.{_fragility(common)}"
+    return f"{first} Within {span['common']} alone, {_verdict(rows['common'], brief=True)}."
 
 
 def _verdict(row: Row, brief: bool = False) -> str:
-    p = num.p_value(row.p_piecewise)
     if row.step:
         return (
             f"a change in rate is not established: the best knot, {row.knot}, is explained by a "
             f"step against neighbouring stations in {row.step}"
         )
+    p = num.p_value(row.p_piecewise)
     change = f"{num.estimate(row, 'change', PER_DECADE, signed=True)} in {row.knot}"
+    fragile = ""
+    if row.deciding_years:
+        fragile = f" a few years decide it (without {row.deciding_years}, "
+        fragile += f"{num.p_value(row.p_without_them)})"
     if row.evidence == verdicts.NOT_ESTABLISHED:
-        best = "" if brief else f"; the best estimate is {change}"
-        return f"a change in rate is not established ({p}){best}"
+        best = "" if brief else f": the best estimate is {change}"
+        return f"a change in rate is not established ({p}){best}{fragile and ', and' + fragile}"
     kind = verdicts.direction(row)
     strength = "clear" if row.evidence == "clear" else "some"
-    article = "an" if kind[0] == "e" else "a"
-    return f"there is {strength} evidence of {article} {kind} ({p}): the rate changed by {change}"
-
-
-def _fragility(row: Row) -> str:
-    if not row.deciding_years or row.step:
-        return ""
-    without = num.p_value(row.p_without_them)
-    return f" A few years decide this: without {row.deciding_years}, {without}."
+    return (
+        f"there is {strength} evidence of {'an' if kind[0] == 'e' else 'a'} {kind} ({p}): "
+        f"the rate changed by {change}{fragile and ', though' + fragile}"
+    )
 
 
 def acceleration_in_full(own: Tables, period: str) -> str:
@@ -90,7 +93,7 @@ def acceleration_in_full(own: Tables, period: str) -> str:
     span = num.years(own.one("trends", variable="tmean", period=period))
     curve = f"{num.estimate(row, 'acceleration', '°C a decade²')}, {num.p_value(row.p_quadratic)}"
     return sentences(
-        f"Over {span}, {_verdict(row)}.{_fragility(row)}",
+        f"Over {span}, {_verdict(row)}.",
         f"The two lines run at {num.estimate(row, 'rate_before')} and then "
         f"{num.estimate(row, 'rate_after')}; the knot could lie from {row.knot_low} to {row.knot_high}.",
         f"The quadratic {'disagrees' if verdicts.quadratic_disagrees(row) else 'agrees'} with the "
@@ -136,8 +139,8 @@ def against_joint(own: Tables) -> str:
     return f"The rate at {name(own)} is {side} that of {other}: {difference}{doubt * int(row.q >= SOME_EVIDENCE)}."
 
 
-def frost(own: Tables) -> str:
-    rows = {row.measure: row for row in own.all("extremes", period="record")}
+def frost(own: Tables, period: str = "record") -> str:
+    rows = {row.measure: row for p in ("record", period) for row in own.all("extremes", period=p)}
     if not (change := rows.get("frost_change_percent")):
         return f"No frost trend is given for {name(own)}: {why_not(own, 'frost')}."
     verb = {1: "has become more common", -1: "has become rarer", 0: "shows no detectable trend"}

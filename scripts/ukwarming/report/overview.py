@@ -1,5 +1,6 @@
 """What the stations say together, and what was left out, in sentences."""
 
+import re
 from collections import defaultdict
 
 from ukwarming.data.names import NATIONS, UK
@@ -35,14 +36,13 @@ def answers(results: Results) -> list[tuple[str, str]]:
 
 
 def recency(results: Results) -> str:
-    provisional = sum(station.provisional_months for station in results.stations)
+    provisional = any(station.provisional_months for station in results.stations)
     focus = results.of[results.focus].one("stations")
     return sentences(
         f"Monthly data from {num.count(len(results.stations), 'station')} to {num.month(results.newest)}.",
         f"The record at {focus.name} ends in {num.month(focus.end)}."
         * (focus.end != results.newest),
-        f"Provisional, and open to revision: {num.count(provisional, 'station-month')}."
-        * bool(provisional),
+        "The latest months are provisional." * provisional,
     )
 
 
@@ -58,14 +58,14 @@ def across(results: Results) -> str:
         )
         return f"No comparison is made: {cause}."
     trend = results.of[joint].all("trends", variable="tmean")[-1]
+    spread = ""
+    if len(compared) > 1:
+        rates = num.interval(compared[0].rate, compared[-1].rate, 2)
+        spread = f", with the {len(compared):,} comparable stations ranging from {rates}"
     return sentences(
         no_uk and "These stations do not make a series for the UK.",
         f"Over {num.years(trend)} the rate for {results.name(joint)} was "
-        f"{num.estimate(trend, 'rate', PER_DECADE)}.",
-        f"At the {len(compared):,} stations that cover those years it ran from "
-        f"{num.decimal(compared[0].rate)} to {num.decimal(compared[-1].rate)}."
-        if len(compared) > 1
-        else None,
+        f"{num.estimate(trend, 'rate', PER_DECADE)}{spread}.",
     )
 
 
@@ -151,15 +151,15 @@ def acceleration_elsewhere(results: Results) -> str:
         ]
         found = [verdicts.direction(r) for r in rows if r.evidence != verdicts.NOT_ESTABLISHED]
         return (
-            f"{found.count('speed-up'):,} of {num.count(len(rows), 'station')} show a speed-up and "
-            f"{found.count('slow-down'):,} a slow-down"
+            f"a speed-up at {found.count('speed-up') or 'none'} of {num.count(len(rows), 'station')} "
+            f"and a slow-down at {found.count('slow-down') or 'none'}"
         )
 
     if not results.joint:
         return ""
     return (
-        f"For {results.name(results.joint)}: {findings.acceleration(results.of[results.joint])} "
-        f"Over their records, {tally('record')}; within the common period, {tally('common')}. "
+        f"{findings.acceleration(results.of[results.joint])} Whole records give evidence of "
+        f"{tally('record')}; the common period, of {tally('common')}. "
         "Stations share their weather, so these are not independent confirmations."
     )
 
@@ -175,7 +175,7 @@ def audit(results: Results) -> str:
     ]
     return sentences(
         f"Of {num.count(len(results.stations) - unchecked, 'station')} with neighbours to check "
-        f"against, {len(stepped):,} show a step in at least one variable.",
+        f"against, {len(stepped) or 'none'} had a step in at least one variable.",
         f"A step explains the best knot at {num.listing(explained)}." * bool(explained),
     )
 
@@ -188,7 +188,8 @@ def left_out(results: Results, *analyses: str) -> list[str]:
             groups[row.analysis, row.reason][results.name(row.station)] = None
     leads = {"reading": "Not read", "everything": "Left out"}
     return [
-        f"{leads.get(analysis, f'Left out of the {analysis}')}: {num.listing(names, 12)} ({reason})."
+        f"{leads.get(analysis, f'Left out of the {analysis}')}: {num.listing(names, 12)} "
+        f"({re.sub('^it ', 'each ', reason) if len(names) > 1 else reason})."
         for (analysis, reason), names in groups.items()
     ]
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.stats import false_discovery_control
 
 from ukwarming.errors import CannotFit
-from ukwarming.models import fragility, trends
+from ukwarming.models import trends
 from ukwarming.models.series import Monthly
 from ukwarming.network import neighbours, steps
 from ukwarming.network.panel import Panel
@@ -82,6 +82,6 @@ def _retest_knots(
         real = [s for s in found if not s.size.covers(0) and s.month > series.index[0]]
         if real:
             with suppress(CannotFit):
-                knot, change, p = fragility.knot_test(steps.without(series, real), scope.harmonics)
-                cells = {"knot": knot, "change": change, "p": p, "years": [s.year for s in real]}
-                tables.add("without_steps", **key, period=period, **cells)
+                fit = trends.fit_piecewise(steps.without(series, real), scope.harmonics)
+                cells = {"knot": fit.knot, "change": fit.change.value, "p": fit.p}
+                tables.add("without_steps", **key, period=period, **cells, steps=real)

@@ -14,7 +14,7 @@ from ukwarming.models.series import Monthly
 from ukwarming.tables.rows import Tables, spread
 from ukwarming.tables.subject import Subject
 
-SHORTEST_YEARS = 15
+SHORTEST_YEARS = 25
 LAGS = np.arange(1, 25)
 
 
@@ -57,8 +57,8 @@ def _variations(subject: Subject) -> Iterator[tuple[str, int | None, Monthly]]:
 def _rate_and_tests(line: Regression) -> dict[str, float]:
     cells = spread("rate", line.estimate("rate"))
     with suppress(CannotFit):
-        knots, found = trends.search_knots(line)
-        cells |= {"knot": int(knots[found.best]), "p_piecewise": found.test(line.noise).p}
+        knot = trends.best_knot(line)
+        cells |= {"knot": knot.year, "p_piecewise": knot.finding.p}
         cells["p_quadratic"] = trends.quadratic(line).p
     return cells
 

@@ -35,6 +35,11 @@ class Results:
         """The stations' mean temperatures against that series, slowest first."""
         return sorted(self.tables.all("comparison", variable="tmean"), key=lambda row: row.rate)
 
+    @property
+    def steps(self) -> list[Row]:
+        """Largest first, and those that could be zero last."""
+        return sorted(self.tables.all("steps"), key=lambda r: (r.low <= 0 <= r.high, -abs(r.size)))
+
     def name(self, station: str) -> str:
         row = self.of[station].find("stations")
         return row.name if row else JOINT_NAMES.get(station, station)

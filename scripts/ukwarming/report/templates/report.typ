@@ -17,6 +17,7 @@
 #show figure.caption: it => align(left, pad(x: 2mm, small[*#it.supplement #context it.counter.display().* #it.body]))
 #show figure: set block(spacing: 1.2em)
 #set figure(gap: 0.4em)
+#show regex("[\\d.+−]+ °C|\\b[pq] [=<] [\\d.]+|\\d{4}–\\d{4}"): box
 
 #let picture(it) = figure(image(bytes(it.svg), format: "svg", alt: it.alt, width: 100%), caption: it.text)
 
@@ -45,7 +46,7 @@
     columns: (26mm, 1fr),
     row-gutter: 0.7em,
     sans(size: 9.5pt, strong(it.name)), formula,
-    [], it.terms,
+    [], it.terms.split("*").enumerate().map(((n, part)) => if calc.odd(n) { emph(part) } else { part }).join(),
   ))
 }
 
@@ -73,4 +74,4 @@
 #pagebreak(weak: true)
 = Every station
 #small(report.stations.text)
-#grid-of(report.stations, size: 6.8pt, columns: (1fr, auto, auto, auto, auto, auto, 0.8fr, auto))
+#grid-of(report.stations, size: 7pt, columns: (1fr, auto, auto, auto, auto, auto, auto, auto))

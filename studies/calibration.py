@@ -1,0 +1,59 @@
+"""Print the calibration tables of docs/calibration.md: python -m studies.calibration [TRIALS]"""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+
+import pandas as pd
+from loky import get_reusable_executor
+
+from studies import trials
+
+steady = partial(trials.steady, rivals=True)
+STUDIES: dict[str, dict[str, Callable[[int], trials.Outcome]]] = {
+    "Steady warming": {
+        **{f"{years} years": partial(steady, years=years) for years in (30, 45, 66, 170)},
+        "66 years, gaps": partial(steady, gaps=True),
+        **{
+            f"{years} years, {noise}": partial(steady, years=years, noise=noise)
+            for noise in ("persistent", "AR(2)", "skewed", "white")
+            for years in (30, 66)
+        },
+    },
+    "A real change": {
+        "66 years, +0.4 in 1985": partial(trials.bending, change=0.4, knot=1985),
+        "The same, gaps": partial(trials.bending, change=0.4, knot=1985, gaps=True),
+        **{
+            f"The same, {noise}": partial(trials.bending, change=0.4, knot=1985, noise=noise)
+            for noise in ("persistent", "AR(2)")
+        },
+        "45 years, −0.8 in 2005": partial(trials.bending, change=-0.8, knot=2005, years=45),
+        "170 years, +0.3 in 1980": partial(trials.bending, change=0.3, knot=1980, years=170),
+        "66 years, the detectable change": partial(trials.bending, change=None, knot=1992),
+        "30 years, the detectable change": partial(
+            trials.bending, change=None, knot=2010, years=30
+        ),
+    },
+    "Frost and very warm months": {
+        "No warming": partial(trials.extremes, rate=0),
+        "0.3 °C a decade": partial(trials.extremes, rate=0.3),
+        "The same, mild coast": partial(trials.extremes, rate=0.3, mean_minimum=12),
+    },
+    "Networks": {f"{size} stations": partial(trials.network, size=size) for size in (16, 37)},
+    "Station audit": {"16 stations, 2 moved": partial(trials.audit, size=16, moved=2)},
+}
+
+
+def main(count: int = 2000) -> None:
+    pool = get_reusable_executor(env={"OPENBLAS_NUM_THREADS": "1", "PYTHONWARNINGS": "ignore"})
+    for title, cases in STUDIES.items():
+        rows = {
+            name: pd.DataFrame(pool.map(trial, range(count), chunksize=25)).mean()
+            for name, trial in cases.items()
+        }
+        table = (100 * pd.DataFrame(rows).T).rename_axis("% of trials")
+        print(f"## {title}\n\n{table.to_markdown(floatfmt='.1f')}\n", flush=True)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,157 @@
+"""One simulated station or network at a time: was each interval, test and search right?"""
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import brentq
+from scipy.special import ndtr
+from statsmodels.genmod.families import Binomial
+from statsmodels.regression.linear_model import OLS
+
+import ukwarming as uw
+from ukwarming.data import simulate
+from ukwarming.data.names import VARIABLES
+from ukwarming.models.counts import fit_counts
+from ukwarming.models.series import Monthly
+from ukwarming.network import geography, neighbours, steps
+from ukwarming.network.comparison import pair
+from ukwarming.network.joint import join
+from ukwarming.network.panel import Panel
+from ukwarming.network.regions import find_regions
+
+Outcome = dict[str, float]
+RATE = 0.2
+NOISES = {
+    "usual": simulate.weather,
+    "persistent": simulate.persistent,
+    "white": lambda rng, n: rng.standard_normal(n),
+    "AR(2)": lambda rng, n: simulate.autoregression(rng, n, 0.2, 0.15),
+    "skewed": lambda rng, n: (
+        0.5 * simulate.autoregression(rng, n, 0.7) - 0.87 * (rng.gamma(3, 1, n) - 3) / 3**0.5
+    ),
+}
+
+
+def station(
+    seed: int,
+    years: int = 66,
+    noise: str = "usual",
+    gaps: bool = False,
+    rate: float = RATE,
+    change: float = 0,
+    knot: int = 1985,
+) -> pd.Series:
+    """A record to 2024. `gaps` removes a tenth of the months and seven years in a row."""
+    rng = np.random.default_rng([seed, years])
+    months = pd.period_range(end="2024-12", periods=12 * years, freq="M")
+    time = 2025 - years + (np.arange(len(months)) + 0.5) / 12
+    trend = (rate * (time - 2000) + change * np.maximum(time - knot, 0)) / 10
+    weather = simulate.MONTHLY_SPREAD[months.month - 1] * NOISES[noise](rng, len(months))
+    series = pd.Series(10 + trend + simulate.seasonal_cycle(time) + weather, months)
+    if gaps:
+        hole = abs(time - rng.uniform(time[0] + 5, time[-1] - 5)) < 3.5
+        series = series[~hole & (rng.random(len(months)) > 0.1)]
+    return series
+
+
+def steady(seed: int, rivals: bool = False, **case: object) -> Outcome:
+    series = station(seed, **case)
+    linear, bent = uw.fit_linear(series), uw.fit_piecewise(series)
+    outcome = {
+        "Rate covered": linear.rate.covers(RATE),
+        "Quadratic alarm": uw.fit_quadratic(series).p < 0.05,
+        "Piecewise alarm": bent.p < 0.05,
+        "Seasons alarm": uw.fit_seasons(series).p < 0.05,
+    }
+    if rivals:
+        from piecewise_regression.davies import davies_test
+
+        monthly = linear.regression.series
+        low, high = OLS(monthly.values, linear.regression.design).fit().conf_int()[1]
+        anomalies = monthly.less(monthly.normals()).values
+        outcome |= {
+            "Textbook: rate covered": low <= RATE <= high,
+            "Textbook: alarm": OLS(monthly.values, bent.regression.design).fit().pvalues[-1] < 0.05,
+            "piecewise-regression: alarm": davies_test(monthly.time, anomalies) < 0.05,
+        }
+    return outcome
+
+
+def bending(seed: int, change: float | None, knot: int, **case: object) -> Outcome:
+    """With no `change` given, it is the one that a steady record says it would detect."""
+    change = change or uw.fit_piecewise(station(seed + 10**6, **case)).detectable_change
+    fit = uw.fit_piecewise(station(seed, change=change, knot=knot, **case))
+    return {
+        "Found": fit.p < 0.05,
+        "Knot covered": fit.knot_low <= knot <= fit.knot_high,
+        "Change covered": fit.change.covers(change),
+        "Rate before covered": fit.rate_before.covers(RATE),
+        "Rate after covered": fit.rate_after.covers(RATE + change),
+    }
+
+
+def extremes(seed: int, rate: float, mean_minimum: float = 6) -> Outcome:
+    series = station(seed, rate=rate)
+    months, time = series.index, Monthly.of(series).time
+    spread, days = simulate.MONTHLY_SPREAD[months.month - 1], months.days_in_month.to_numpy()
+    trend = rate * (time - 2000) / 10
+
+    chance = simulate.frost_chance(series.to_numpy() - 10 + mean_minimum)
+    counts = np.random.default_rng(seed).binomial(days, chance)
+    usual = mean_minimum + trend + simulate.seasonal_cycle(time)
+    expected = days * ndtr(-usual / np.hypot(simulate.NIGHTLY_SPREAD, spread))
+    frost, true_frost = (uw.fit_frost(pd.Series(c, months)) for c in (counts, expected))
+
+    trend, base = trend.reshape(-1, 12), slice(2, 32)
+    thresholds = [
+        brentq(lambda x, t=t, s=s: ndtr((t - x) / s).mean() - 0.1, -9, 9)
+        for t, s in zip(trend[base].T, simulate.MONTHLY_SPREAD)
+    ]
+    shares = ndtr((trend - thresholds) / simulate.MONTHLY_SPREAD).mean(axis=1)
+    true_trend = fit_counts(np.arange(1980, 2025), shares[-45:], Binomial(), "")
+    warm = uw.fit_warm_months(series)
+    fitted = warm.trend(since=1980)
+    return {
+        "Frost change covered": frost.change_percent.covers(true_frost.change_percent.value),
+        "Frost days covered": frost.days_now.covers(true_frost.days_now.value),
+        "Warm share covered": warm.share.covers(shares[-10:].mean()),
+        "Warm trend covered": fitted.odds_ratio.covers(true_trend.ratio().value),
+        "Warm chance covered": fitted.probability_now.covers(true_trend.at(2024).value),
+        "Mean warm share": warm.share.value,
+    }
+
+
+def network(seed: int, size: int) -> Outcome:
+    panel = Panel.of(simulate.network(size, seed, moved=0), ["tmean"])
+    uk = find_regions(panel)[0][0]
+    joint = join(panel, "tmean", uk.weights, uk.enough).anomalies.between(1980)
+    rates = np.array([simulate.true_rate(site.longitude) for site in panel.sites])
+    true_rate = np.average(rates, weights=uk.weights)
+    still_open = [n for n, site in enumerate(panel.sites) if not site.closed]
+    sites = [panel.sites[n] for n in still_open]
+    series = [panel.series(panel.values["tmean"][:, n]) for n in still_open]
+    pairs = [pair(own, joint) for own in series]
+    level = [
+        Monthly(s.index, s.values - r * s.time / 10) for s, r in zip(series, rates[still_open])
+    ]
+    return {
+        "UK rate covered": uw.fit_linear(joint).rate.covers(true_rate),
+        "Differences covered": np.mean(
+            [p.rate.covers(rate - true_rate) for p, rate in zip(pairs, rates[still_open])]
+        ),
+        "Latitude covered": geography.gradients(sites, pairs)["latitude"].natural.covers(0),
+        "Nations alarm": geography.nations(sites, [pair(own, joint) for own in level]).p < 0.05,
+    }
+
+
+def audit(seed: int, size: int, moved: int) -> Outcome:
+    """The search is not told of the moves. A flag in any of the three variables counts."""
+    panel = Panel.of(simulate.network(size, seed, moved), VARIABLES)
+    flagged, found = np.zeros(size, dtype=bool), []
+    for variable in VARIABLES:
+        anomalies = neighbours.anomalies(panel, variable)
+        for n, site in enumerate(panel.sites):
+            seen = steps.find_steps(neighbours.neighbourhood(panel, anomalies, n), [])
+            flagged[n] |= bool(seen)
+            found += [any(abs(s.year - move.year) <= 2 for s in seen) for move in site.moves]
+    sound = [not site.moves for site in panel.sites]
+    return {"Sound stations flagged": flagged[sound].mean(), "0.5 °C step found": np.mean(found)}
