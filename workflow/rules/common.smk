@@ -22,7 +22,6 @@ except (UkwarmingError, OSError) as error:
 
 OUT = Path(PLAN.settings.outdir)
 WORK, LOGS, FIGURES = OUT / "work", OUT / "logs", OUT / "figures"
-REFRESH = "download" in workflow.dag_settings.forcerun if workflow.dag_settings else False
 
 
 wildcard_constraints:
@@ -105,6 +104,10 @@ def worth_showing(record):
     message = str(record.msg)
     chatter = ("Select jobs", "Execute ", "Finished jobid")
     return not (message.startswith(chatter) or "AlreadyExplained in file" in message)
+
+
+def refreshing():
+    return "download" in workflow.dag_settings.forcerun
 
 
 def start():

@@ -5,7 +5,7 @@ checkpoint download:
     log:
         "logs/download.log",
     run:
-        call("download.fetch", log, plan=PLAN, refresh=REFRESH, marker=output[-1])
+        call("download.fetch", log, plan=PLAN, refresh=refreshing(), marker=output[-1])
 
 
 checkpoint read:

@@ -1,6 +1,5 @@
 REPORT_INPUT = {
     "results": rules.tabulate.output.results,
-    "fits": focus_fits,
     "figures": expand(FIGURES / "{name}.svg", name=FOCUS_FIGURES + NETWORK_FIGURES),
 }
 

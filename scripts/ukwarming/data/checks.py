@@ -31,7 +31,8 @@ def distinct_rows(months: pd.PeriodIndex, columns: Columns, lines: Sequence[int]
     for before, after in np.c_[first[:-1], first[1:]][np.diff(months.asi8[first]) > 24]:
         if months[after] > pd.Period.now("M"):
             raise InputError(
-                f"line {lines[after]}: {months[after]} is in the future, long after {months[before]}"
+                f"line {lines[after]}: {months[after]} is in the future, "
+                f"long after {months[before]}"
             )
     return first
 

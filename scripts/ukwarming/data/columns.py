@@ -10,7 +10,8 @@ from ukwarming.data.names import id_from_name
 
 def _temperature(kind: str) -> str:
     word = "(air)?(t|temp|temperatures?)?"
-    return f"(monthly)?(mean|avg|average)?(monthly|daily)?{word}{kind}{word}(deg(rees)?)?(c|celsius|f)?"
+    unit = "(deg(rees)?)?(c|celsius|f)?"
+    return f"(monthly)?(mean|avg|average)?(monthly|daily)?{word}{kind}{word}{unit}"
 
 
 ROLES = {

@@ -57,6 +57,7 @@ def read_months(cells: Sequence[str], lines: Sequence[int]) -> pd.PeriodIndex:
 def _parse(cell: str) -> tuple[int, int, int, bool]:
     """Year, month, day (0 if not given), and whether month and day might be the other way round."""
     text = re.sub(r"[T ]\d\d?:\d\d.*", "", cell[:60])
+    text = re.sub(r"^([12])[,.\s](\d{3})\b", r"\1\2", text)  # a year with a thousands separator
     text = re.sub(r"\.0+(?= |$)|(?<=\d)(st|nd|rd|th)\b", "", text)
     if re.fullmatch(r"\d{5}", text):
         text = str(_SPREADSHEET_EPOCH + timedelta(int(text)))

@@ -1,10 +1,12 @@
 """Read stations from a Met Office file or a CSV, TSV or xlsx table."""
 
-import math
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
+from functools import cache
+from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -57,20 +59,36 @@ def _stations(sheet: sheets.Sheet, path: Path) -> list[Station]:
         station_id = id_from_name(sheet.title) or id_from_path(path)
         named = replace(site, name=site.name or sheet.title or station_id)
         return [_station(station_id, named, rows, columns)]
-    groups = defaultdict(list)
-    for line, cells in rows:
-        groups[" ".join(cells[columns["station"]].split())].append((line, cells))
-    limits.check_count(len(groups))
     stations = []
-    for name, own in groups.items():
-        if not name:
-            raise InputError(f"line {own[0][0]} has no station name; give it on every row")
-        station_id = id_from_name(name) or "unnamed"
+    for station_id, (name, own) in _by_station(rows, columns).items():
         try:
             stations.append(_station(station_id, replace(site, name=name), own, columns))
         except InputError as error:
             raise InputError(f"station {name[:40]}: {error}") from None
     return stations
+
+
+def _by_station(rows: layout.Rows, columns: dict[str, int]) -> dict[str, tuple[str, layout.Rows]]:
+    """Spellings of one name are one station, unless they both have the same month."""
+    groups, id_of = defaultdict(list), cache(id_from_name)
+    at, dated = columns["station"], itemgetter(*layout.date_columns(columns))
+    for line, cells in rows:
+        if not cells[at]:
+            raise InputError(f"line {line} has no station name; give it on every row")
+        groups[id_of(cells[at]) or "unnamed"].append((line, cells))
+    limits.check_count(len(groups))
+    named = {}
+    for station_id, own in groups.items():
+        spellings: dict[object, str] = {}
+        for line, cells in own:
+            if (other := spellings.setdefault(dated(cells), cells[at])) != cells[at]:
+                raise InputError(
+                    f"line {line}: the ids of {other!r} and {cells[at]!r} collide, "
+                    f"as both are {station_id!r}. Rename one"
+                )
+        ((name, _),) = Counter(spellings.values()).most_common(1)
+        named[station_id] = " ".join(name.split()), own
+    return named
 
 
 def _station(station_id: str, site: Site, rows: layout.Rows, columns: dict[str, int]) -> Station:
@@ -121,14 +139,14 @@ def _flags(cells: dict[str, tuple[str, ...]], table: tuple[list[str], ...]) -> c
 
 def _place(
     cells: dict[str, tuple[str, ...]], lines: tuple[int, ...], order: np.ndarray
-) -> dict[str, float | str]:
+) -> dict[str, Any]:
     """The latest position, height and nation in a table's own columns."""
-    place: dict[str, float | str] = {}
+    place: dict[str, Any] = {}
     for name in _COORDINATE_LIMITS.keys() & cells.keys():
         values = _numbers(name, cells[name], lines)[order]
         if len(known := values[np.isfinite(values)]):
             place[name] = float(known[-1])
-            if math.fabs(known[-1]) > _COORDINATE_LIMITS[name]:
+            if abs(known[-1]) > _COORDINATE_LIMITS[name]:
                 raise InputError(f"its {name} of {known[-1]:g} is impossible")
     nations = {cell.title() for cell in set(cells.get("nation", ()))} & set(NATIONS.values())
     return place | ({"nation": nations.pop()} if len(nations) == 1 else {})

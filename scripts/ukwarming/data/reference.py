@@ -1,6 +1,7 @@
 """The Met Office's own UK series, against which ours is checked."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,7 @@ def parse_reference(content: bytes) -> pd.Series:
     edges = [word.end() for word in re.finditer(r"\S+", heading)][:13]
     rows = [line for line in lines if re.match(r"\s*\d{4}\s", line)]
     try:
-        values = np.array([[number(row[a:b]) for a, b in zip(edges, edges[1:])] for row in rows])
+        values = np.array([[number(row[a:b]) for a, b in pairwise(edges)] for row in rows])
     except ValueError:
         values = np.array([])
     years = np.array([int(row.split()[0]) for row in rows])

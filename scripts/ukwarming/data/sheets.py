@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from ukwarming.data.columns import role
 from ukwarming.data.limits import MAX_UNPACKED_BYTES
@@ -39,10 +39,7 @@ class Sheet:
 
 
 def decode(content: bytes) -> str:
-    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if text is None:
-        raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252")
-    return str(text).lstrip("\ufeff")
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def from_text(content: bytes) -> list[Sheet]:

@@ -62,9 +62,11 @@ def _map(figure: Figure, results: Results) -> None:
     sites = [results.of[row.station].one("stations") for row in rows]
     points = land.project(np.array([(site.longitude, site.latitude) for site in sites]))
     size, rates = 48 * min(1, (40 / len(rows)) ** 0.7), [row.rate for row in rows]
-    axes.scatter(*points.T, size, rate_colours(rates), edgecolors=st.INK, linewidths=0.4)
-    for point in points[[row.station == results.focus for row in rows]]:
-        axes.scatter(*point, 130, "none", edgecolors=st.WARM, linewidths=0.9)
+    axes.scatter(
+        points[:, 0], points[:, 1], size, rate_colours(rates), edgecolors=st.INK, linewidths=0.4
+    )
+    for x, y in points[[row.station == results.focus for row in rows]]:
+        axes.scatter(x, y, 130, "none", edgecolors=st.WARM, linewidths=0.9)
     axes.set_aspect("equal")
     axes.set_axis_off()
 

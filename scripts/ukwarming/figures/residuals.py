@@ -16,7 +16,7 @@ def residuals(own: Tables) -> Figure:
         for top, bottom in ((0.82, 2.05), (2.35, 0.48))
         for left in (0.45, 3.85)
     )
-    dots = {"marker": "o", "linestyle": "", "markersize": 1.5, "markeredgewidth": 0}
+    dots: dict = {"marker": "o", "linestyle": "", "markersize": 1.5, "markeredgewidth": 0}
 
     over_time.set_title("Over time, °C")
     over_time.plot(series.time, errors, color=st.GREY, **dots)

@@ -24,7 +24,10 @@ INK, MUTED, GREY, FAINT = "#1f2933", "#5b6670", "#aab2b9", "#e6e9ec"
 WARM, PALE_WARM, COOL, PALE_COOL, PURPLE = "#b8401f", "#eba98c", "#23679b", "#9dc1dc", "#6f4c9b"
 WIDTH, MARGIN, HEAD, FOOT = 6.8, 0.08, 0.72, 0.48
 PER_DECADE = "°C a decade"
-BACKED: dict[str, Any] = {"bbox": {"facecolor": "white", "edgecolor": "none", "pad": 1.2}}
+_SAVING: dict[str, dict[str, Any]] = {
+    ".svg": {"metadata": dict.fromkeys(("Date", "Creator", "Format", "Type"))},
+    ".png": {"dpi": 200, "pil_kwargs": {"compress_level": 1}},
+}
 
 for font in FONTS.glob("*.ttf"):
     fontManager.addfont(font)
@@ -50,7 +53,9 @@ mpl.rcParams.update(
         "axes.titlepad": 5,
         "axes.formatter.useoffset": False,
         "axes.xmargin": 0.01,
-        **{f"axes.spines.{side}": False for side in ("left", "top", "right")},
+        "axes.spines.left": False,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
         "grid.color": FAINT,
         "grid.linewidth": 0.6,
         "xtick.color": GREY,
@@ -99,12 +104,8 @@ def label(figure: Figure, title: str, subtitle: str, credit: str) -> Figure:
 
 
 def render(figure: Figure, suffix: str) -> bytes:
-    options: dict[str, Any] = {
-        ".svg": {"metadata": dict.fromkeys(("Date", "Creator", "Format", "Type"))},
-        ".png": {"dpi": 200, "pil_kwargs": {"compress_level": 1}},
-    }[suffix]
     content = io.BytesIO()
-    figure.savefig(content, format=suffix[1:], **options)
+    figure.savefig(content, format=suffix[1:], **_SAVING[suffix])
     return content.getvalue()
 
 

@@ -20,12 +20,3 @@ def save(path: str | Path, value: object) -> None:
 
 def load(path: str | Path) -> Any:
     return pickle.loads(Path(path).read_bytes())
-
-
-def load_joined(paths: list[str]) -> Any:
-    """Several jobs' Tables as one, charts and all."""
-    joined, *others = map(load, paths)
-    for other in others:
-        joined.extend(other)
-        joined.charts |= other.charts
-    return joined

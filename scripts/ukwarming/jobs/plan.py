@@ -82,10 +82,9 @@ class Plan:
 
     @property
     def reference(self) -> Path | None:
-        place = self.settings.reference
-        return (
-            place and (kept_folder(place) / "UK.txt" if is_address(place) else Path(place)) or None
-        )
+        if not (place := self.settings.reference):
+            return None
+        return kept_folder(place) / "UK.txt" if is_address(place) else Path(place)
 
     @property
     def downloads(self) -> bool:
@@ -93,7 +92,7 @@ class Plan:
 
     @property
     def download_outputs(self) -> list[str]:
-        """The copies still to be fetched, and a marker. Snakemake deletes outputs, so not the rest."""
+        """A marker and the missing copies. Never the kept ones, as Snakemake deletes outputs."""
         key = digest(self.settings.source, self.settings.reference)
         missing = [str(path) for path in self.addresses if not path.exists()]
         return [*missing, f"logs/download-{key}.done"]

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from ukwarming.errors import CannotFit
 from ukwarming.figures import comparison, extremes, network, residuals, style, trends
-from ukwarming.jobs.files import load, load_joined, write
-from ukwarming.report import captions, overview
+from ukwarming.jobs.files import load, write
+from ukwarming.report import captions, sources
 from ukwarming.tables.results import Results
 from ukwarming.tables.rows import Row, Tables
 
@@ -13,7 +13,10 @@ _MODULES = trends, residuals, extremes, network, comparison
 
 
 def station(name: str, fits: list[str], files: list[str]) -> None:
-    own = load_joined(fits)
+    own = Tables()
+    for fit in map(load, fits):
+        own.extend(fit)
+        own.charts |= fit.charts
     _draw(name, own, own.all("stations"), files)
 
 
@@ -31,6 +34,6 @@ def _draw(name: str, about: Tables | Results, stations: list[Row], files: list[s
         figure = style.canvas(0.8)
     else:
         figure = next(getattr(m, name) for m in _MODULES if hasattr(m, name))(about)
-    style.label(figure, caption.title, caption.subtitle, overview.credit(stations))
+    style.label(figure, caption.title, caption.subtitle, sources.credit(stations))
     for path in map(Path, files):
         write(path, style.render(figure, path.suffix))

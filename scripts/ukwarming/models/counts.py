@@ -1,6 +1,6 @@
 """A trend in yearly counts: a generalised linear model that allows for overdispersion."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from statsmodels.genmod.families import Family
@@ -28,13 +28,11 @@ class CountTrend:
     def ratio(self) -> Estimate:
         """The factor by which the count, or the odds, change in a decade."""
         slope = self._linear(np.array([0, 1]))
-        return Estimate.within(*np.exp([slope.value, slope.low, slope.high]), slope.p)
+        return slope.through(np.exp)
 
     def at(self, year: float) -> Estimate:
-        linear = self._linear(np.array([1, ft.decades(np.array(year), self.centre)]))
-        return Estimate.within(
-            *self.family.fitted(np.array([linear.value, linear.low, linear.high]))
-        )
+        linear = self._linear(np.array([1, ft.decades(year, self.centre)]))
+        return replace(linear.through(self.family.fitted), p=np.nan)
 
     def _linear(self, row: np.ndarray) -> Estimate:
         return Estimate.of(row @ self.coefficients, np.sqrt(row @ self.covariance @ row), self.df)

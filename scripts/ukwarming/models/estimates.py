@@ -1,6 +1,7 @@
 """A number with its interval, and the tests built from such numbers."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 
 import numpy as np
@@ -32,6 +33,11 @@ class Estimate:
         """For an interval found another way. `se` is then the one that its width implies."""
         se = (high - low) / (2 * critical_t(math.inf))
         return cls(float(value), float(se), float(low), float(high), p)
+
+    def through(self, rising: Callable[[np.ndarray], np.ndarray]) -> "Estimate":
+        """The same estimate on another scale."""
+        value, low, high = rising(np.array([self.value, self.low, self.high]))
+        return Estimate.within(value, low, high, self.p)
 
     def covers(self, value: float) -> bool:
         return self.low <= value <= self.high

@@ -1,6 +1,7 @@
 """Every feature that a model uses, by name, and the check that a set of them is not confounded."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,7 @@ def centre_year(time: np.ndarray) -> int:
     return round((time[0] + time[-1]) / 2)
 
 
-def decades(time: np.ndarray, origin: float) -> np.ndarray:
+def decades(time: Any, origin: float) -> Any:
     return (time - origin) / 10
 
 
@@ -43,7 +44,7 @@ def harmonics(time: np.ndarray, pairs: int) -> Features:
     if pairs not in range(7):
         raise InputError(f"harmonics must be a whole number from 0 to 6, not {pairs!r}")
     angle = 2 * np.pi * (time % 1)
-    waves = {}
+    waves: Features = {}
     for k in range(1, pairs + 1):
         waves |= {f"sin{k}": np.sin(k * angle), f"cos{k}": np.cos(k * angle)}
     waves.pop("cos6", None)  # zero in the middle of every month
@@ -71,7 +72,7 @@ def matrix(features: Features) -> np.ndarray:
     gram = design.T @ design
     lengths = np.sqrt(gram.diagonal()).clip(1e-3)
     strengths, directions = np.linalg.eigh(gram / np.outer(lengths, lengths))
-    involved = (abs(directions[:, strengths < 1e-10]) > 1e-4).any(axis=1)
+    involved = abs(directions[:, strengths < 1e-10]).sum(axis=1) > 1e-4
     if involved.any():
         names = ", ".join(name for name, bad in zip(features, involved) if bad)
         raise CannotFit(

@@ -35,9 +35,6 @@ def fit_frost(series: Series) -> FrostFit:
     winters = 12 * Monthly(monthly.index + 6, monthly.values).annual(min_months=12)
     years = winters.index.to_numpy()
     trend = fit_counts(years, winters.to_numpy(), Poisson(), "frost")
-    ratio = trend.ratio()
-    change = Estimate.within(
-        *(100 * (r - 1) for r in (ratio.value, ratio.low, ratio.high)), ratio.p
-    )
+    change = trend.ratio().through(lambda ratio: 100 * (ratio - 1))
     first, last = int(years[0]), int(years[-1])
     return FrostFit(change, trend.at(first), trend.at(last), first, last, winters, trend)

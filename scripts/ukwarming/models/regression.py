@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from statsmodels.regression.linear_model import OLS
@@ -59,7 +60,7 @@ class Regression:
     def adding(self, extra: ft.Features) -> "Regression":
         return regress(self.series, self.features | extra, vars(self).get("noise", self.like))
 
-    def _rows(self, values: Contrast | ft.Features) -> np.ndarray:
+    def _rows(self, values: dict[str, Any]) -> np.ndarray:
         rows = np.zeros((*np.shape(next(iter(values.values()))), len(self.features)))
         for name, value in values.items():
             rows[..., list(self.features).index(name)] = value

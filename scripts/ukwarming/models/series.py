@@ -1,6 +1,7 @@
 """A monthly series as plain arrays, with its normals and annual means."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -92,7 +93,7 @@ class Monthly:
         return pd.Series((np.bincount(position, self.values) / counts)[enough], years[enough])
 
 
-Series = pd.Series | Monthly
+Series: TypeAlias = pd.Series | Monthly
 
 
 def label(index: int) -> str:

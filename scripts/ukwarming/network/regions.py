@@ -41,7 +41,7 @@ def find_regions(panel: Panel) -> tuple[list[Region], list[tuple[str, str]]]:
             f"two thirds of the land within {COVERED_WITHIN_KM} km of one ({covered:.0%} is)"
         )
         average = Region(AVERAGE, np.ones(len(inside)), OTHER_STATIONS)
-        return [average] * (len(inside) >= OTHER_STATIONS), [(UK, reason), *left_out]
+        return [average] if len(inside) > 1 else [], [(UK, reason), *left_out]
     regions = [Region(UK, weights, UK_STATIONS)]
     for nation, name in NATIONS.items():
         own = weights * [site.nation == name for site in panel.sites]

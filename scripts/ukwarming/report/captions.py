@@ -30,7 +30,7 @@ def briefing(own: Tables) -> Caption:
     record = own.find("trends", variable="tmean", period="record")
     return Caption(
         _trend_title(findings.name(own), record),
-        f"Annual mean temperature, °C from the {own.charts['annual'].baseline} average",
+        f"Annual mean temperature, °C from the {own.one('stations').baseline} average",
         "Each bar is a year with at least ten months of data. The solid line is the trend of the "
         "whole record, with its 95% band; a dashed line is the trend of the common period.",
     )
@@ -39,10 +39,10 @@ def briefing(own: Tables) -> Caption:
 def seasonal_fit(own: Tables) -> Caption:
     cycle = _needed(own, "trend", own.find("cycle"))
     return Caption(
-        f"The seasons at {findings.name(own)} swing {cycle.amplitude:.1f} °C either side of the trend",
+        f"Seasons at {findings.name(own)} swing {cycle.amplitude:.1f} °C either side of the trend",
         "Monthly mean temperature in the record’s last years, °C",
         f"The model is a slow trend plus a repeating cycle, which peaks about {cycle.peak_date}. "
-        "The grey stalks are what it leaves over: the weather, which sets the width of every interval.",
+        "The grey stalks are what it leaves over: the weather, which sets each interval’s width.",
     )
 
 
@@ -65,7 +65,7 @@ def models(own: Tables) -> Caption:
     return Caption(
         f"Three models put the latest rate at {findings.name(own)} at "
         f"{num.interval(low, high, 2)} {PER_DECADE}",
-        f"Annual mean temperature, °C from the {own.charts['annual'].baseline} average",
+        f"Annual mean temperature, °C from the {own.one('stations').baseline} average",
         "Compare the gaps between the lines with the scatter of the years and with the straight "
         "line’s 95% band. A curve always fits a little better, and is least sure at its ends.",
     )
@@ -80,8 +80,8 @@ def start_year(own: Tables) -> Caption:
         f"The start year moves the rate at {findings.name(own)} from "
         f"{num.interval(min(rates), max(rates), 2)} {PER_DECADE}",
         f"Fits from each start year to {own.one('stations').end[:4]}",
-        "Later starts leave fewer years, so the 95% band widens. On the right, a test finds a change "
-        "only below the line at 0.05; a steep stretch means that a few years decide it.",
+        "Later starts leave fewer years, so the 95% band widens. On the right, a test finds a "
+        "change only below the line at 0.05; a steep stretch means that a few years decide it.",
     )
 
 
@@ -113,7 +113,8 @@ def frost(own: Tables) -> Caption:
 def warm_months(own: Tables) -> Caption:
     share = _needed(own, "very warm months", own.find("extremes", measure="warm_month_share"))
     return Caption(
-        f"{share.estimate:.0%} of months at {findings.name(own)} were very warm in {num.years(share)}",
+        f"{share.estimate:.0%} of months at {findings.name(own)} were very warm "
+        f"in {num.years(share)}",
         "Red months were above their calendar month’s 90th percentile for 1961–1990",
         "In an unchanged climate one square in ten would be red, evenly from left to right. "
         "White squares have no data.",
@@ -124,13 +125,13 @@ def joint_series(results: Results) -> Caption:
     if not results.joint or not len(results.tables.charts["annual"].years):
         raise CannotFit("too few stations report together")
     trend = results.of[results.joint].all("trends", variable="tmean")[-1]
-    checked = results.tables.find("reference")
+    text = "The red line is fitted to all stations at once, so openings and closures make no trend."
+    if results.tables.find("reference"):
+        text += " It can be checked against the blue, from the Met Office’s far denser network."
     return Caption(
         _trend_title(num.capital(results.name(results.joint)), trend),
         f"Annual mean temperature, °C from the {results.tables.charts['annual'].baseline} average",
-        "The red line is fitted to all the stations at once, so their opening and closing makes no trend."
-        + " It can be checked against the blue, from the Met Office’s far denser network."
-        * bool(checked),
+        text,
     )
 
 
@@ -140,15 +141,15 @@ def comparison(results: Results) -> Caption:
     trends = (results.of[r.station].one("trends", variable="tmean", period="common") for r in rows)
     warming = sum(num.sign(trend) > 0 for trend in trends)
     differing = sum(row.q < SOME_EVIDENCE for row in rows)
-    name = results.name(rows[0].against)
+    name, span = results.name(rows[0].against), f"{results.scope.since}–{results.newest[:4]}"
+    ringed = results.joint == UK and any(row.station == results.focus for row in rows)
     return Caption(
         f"Warming is detectable at {warming:,} of {num.count(len(rows), 'station')}; "
         f"{differing:,} {'differs' if differing == 1 else 'differ'} from {name}",
-        f"Mean temperature, {results.scope.since}–{results.newest[:4]}, {PER_DECADE}, with 95% intervals",
+        f"Mean temperature, {span}, {PER_DECADE}, with 95% intervals",
         f"The dashed lines mark {name}. Differences are known better than rates, because shared "
         "weather cancels. Black ones stand out after allowing for the number of tests (q < 0.05)."
-        + f" A ring on the map marks {results.name(results.focus)}."
-        * (results.joint == UK and any(row.station == results.focus for row in rows)),
+        + (f" A ring on the map marks {results.name(results.focus)}." if ringed else ""),
     )
 
 

@@ -3,8 +3,7 @@
 from ukwarming.data.names import JOINT_NAMES
 from ukwarming.models.fragility import SOME_EVIDENCE
 from ukwarming.report import numbers as num
-from ukwarming.tables import verdicts
-from ukwarming.tables.rows import Row, Tables
+from ukwarming.tables.rows import Tables
 
 PER_DECADE = "°C a decade"
 VARIABLE_NAMES = {"tmean": "mean temperature", "tmax": "daily maxima", "tmin": "daily minima"}
@@ -15,13 +14,18 @@ def name(own: Tables) -> str:
     return station.name if station else JOINT_NAMES[own.one("trends").station]
 
 
-def sentences(*parts: str | None) -> str:
+def sentences(*parts: str) -> str:
     return " ".join(filter(None, parts))
 
 
 def why_not(own: Tables, analysis: str, **where: str) -> str:
     row = own.find("left_out", analysis=analysis, **where)
     return row.reason if row else "the record is too short"
+
+
+def difference_between(things: str, p: float) -> str:
+    found = "a" if p < SOME_EVIDENCE else "no detectable"
+    return f"{found} difference between {things} ({num.p_value(p)})"
 
 
 def rate(own: Tables) -> str:
@@ -44,67 +48,28 @@ def rate(own: Tables) -> str:
 def other_rates(own: Tables) -> str:
     rows = [row for row in own.all("trends", period="record") if row.variable != "tmean"]
     rates = num.listing(f"{num.estimate(r, 'rate')} for {VARIABLE_NAMES[r.variable]}" for r in rows)
-    return f"Over the record, the rate was {rates}." * bool(rows)
+    return f"Over the record, the rate was {rates}." if rows else ""
 
 
-def acceleration(own: Tables) -> str:
-    """Both questions, in a sentence each."""
-    rows = {row.period: row for row in own.all("acceleration", variable="tmean")}
-    if "record" not in rows:
-        reason = why_not(own, "acceleration", variable="tmean")
-        return f"A change in rate cannot be tested for {name(own)}: {reason}."
-    span = {row.period: num.years(row) for row in own.all("trends", variable="tmean")}
-    first = f"{_place(own)} over {span['record']}, {_verdict(rows['record'])}."
-    if "common" not in rows or span["common"] == span["record"]:
-        return first
-    return f"{first} Within {span['common']} alone, {_verdict(rows['common'], brief=True)}."
+def robustness(own: Tables) -> str:
+    variations = [
+        f"{num.decimal(row.rate)} without {flag} months"
+        for flag in ("estimated", "provisional")
+        if (row := own.find("sensitivity", varied=f"without_{flag}"))
+        and getattr(own.one("trends", variable="tmean"), flag)
+    ]
+    if len(ends := own.all("sensitivity", varied="end")[-11:]) > 1:
+        rates = num.interval(min(row.rate for row in ends), max(row.rate for row in ends), 2)
+        variations.append(f"{rates} for end years from {ends[0].year} to {ends[-1].year}")
+    return f"For the mean it is {num.listing(variations)}." if variations else ""
 
 
-def _verdict(row: Row, brief: bool = False) -> str:
-    if row.step:
-        return (
-            f"a change in rate is not established: the best knot, {row.knot}, is explained by a "
-            f"step against neighbouring stations in {row.step}"
-        )
-    p = num.p_value(row.p_piecewise)
-    change = f"{num.estimate(row, 'change', PER_DECADE, signed=True)} in {row.knot}"
-    fragile = ""
-    if row.deciding_years:
-        fragile = f" a few years decide it (without {row.deciding_years}, "
-        fragile += f"{num.p_value(row.p_without_them)})"
-    if row.evidence == verdicts.NOT_ESTABLISHED:
-        best = "" if brief else f": the best estimate is {change}"
-        return f"a change in rate is not established ({p}){best}{fragile and ', and' + fragile}"
-    kind = verdicts.direction(row)
-    strength = "clear" if row.evidence == "clear" else "some"
+def level(own: Tables, harmonics: int) -> str:
+    if not (row := own.find("parameters", parameter="constant")):
+        return ""
     return (
-        f"there is {strength} evidence of {'an' if kind[0] == 'e' else 'a'} {kind} ({p}): "
-        f"the rate changed by {change}{fragile and ', though' + fragile}"
-    )
-
-
-def acceleration_in_full(own: Tables, period: str) -> str:
-    row = own.find("acceleration", variable="tmean", period=period)
-    if not row:
-        analysis = (
-            "acceleration" if own.find("trends", variable="tmean", period=period) else "trend"
-        )
-        return f"This cannot be tested: {why_not(own, analysis, variable='tmean', period=period)}."
-    span = num.years(own.one("trends", variable="tmean", period=period))
-    curve = f"{num.estimate(row, 'acceleration', '°C a decade²')}, {num.p_value(row.p_quadratic)}"
-    return sentences(
-        f"Over {span}, {_verdict(row)}.",
-        f"The two lines run at {num.estimate(row, 'rate_before')} and then "
-        f"{num.estimate(row, 'rate_after')}; the knot could lie from {row.knot_low} to {row.knot_high}.",
-        f"The quadratic {'disagrees' if verdicts.quadratic_disagrees(row) else 'agrees'} with the "
-        f"piecewise test: its acceleration is {curve}.",
-        f"Without the steps the best knot is {row.knot_without_steps} "
-        f"({num.p_value(row.p_without_steps)})."
-        if row.step
-        else f"These years would reveal a change of {num.decimal(row.detectable_change)} "
-        f"{PER_DECADE} at their middle 80% of the time; a smaller one could well be missed."
-        if row.evidence == verdicts.NOT_ESTABLISHED
-        else None,
+        f"{place(own)}, the linear model’s level is {num.estimate(row, 'estimate', '°C')} at the "
+        f"start of {row.centre_year}, and its cycle has {num.count(harmonics, 'harmonic')}."
     )
 
 
@@ -114,8 +79,7 @@ def seasons(own: Tables) -> str:
         return f"Seasonal rates are not given: {why_not(own, 'seasons')}."
     test = tests[-1]
     span = num.years(own.one("trends", variable="tmean", period=test.period))
-    differ = "a" if test.p < SOME_EVIDENCE else "no detectable"
-    text = f"Over {span} there is {differ} difference between the seasons’ rates ({num.p_value(test.p)})."
+    text = f"Over {span} there is {difference_between('the seasons’ rates', test.p)}."
     if not (gap := own.find("contrasts", contrast="days_less_nights", period=test.period)):
         return text
     lead = {
@@ -134,9 +98,11 @@ def against_joint(own: Tables) -> str:
     other, difference = JOINT_NAMES[row.against], num.estimate(row, "difference", signed=True)
     if not num.sign(row):
         return f"{name(own)} shows no detectable difference from {other}: {difference}."
-    doubt = f", though among so many stations that may be chance ({num.p_value(row.q, 'q')})"
+    if row.q >= SOME_EVIDENCE:
+        q = num.p_value(row.q, "q")
+        difference += f", though among so many stations that may be chance ({q})"
     side = "above" if row.difference > 0 else "below"
-    return f"The rate at {name(own)} is {side} that of {other}: {difference}{doubt * int(row.q >= SOME_EVIDENCE)}."
+    return f"The rate at {name(own)} is {side} that of {other}: {difference}."
 
 
 def frost(own: Tables, period: str = "record") -> str:
@@ -146,8 +112,8 @@ def frost(own: Tables, period: str = "record") -> str:
     verb = {1: "has become more common", -1: "has become rarer", 0: "shows no detectable trend"}
     then, now = (rows[f"frost_days_{when}"] for when in ("then", "now"))
     return (
-        f"{_place(own)}, air frost {verb[num.sign(change)]}, changing by {num.percent(change, 1)} a "
-        f"decade over the winters of {num.years(change)}. The fitted number of frost days a winter "
+        f"{place(own)}, air frost {verb[num.sign(change)]}: {num.percent(change, 1)} a decade "
+        f"over the winters of {num.years(change)}. The fitted number of frost days a winter "
         f"went from {then.estimate:.0f} ({num.interval(then.low, then.high, 0)}) to "
         f"{now.estimate:.0f} ({num.interval(now.low, now.high, 0)})."
     )
@@ -160,7 +126,7 @@ def warm_months(own: Tables) -> str:
             f"Very warm months are not counted for {name(own)}: {why_not(own, 'very warm months')}."
         )
     text = (
-        f"{_place(own)}, {num.percent(share)} of the months of {num.years(share)} were very warm, "
+        f"{place(own)}, {num.percent(share)} of the months of {num.years(share)} were very warm, "
         "where an unchanged climate would give 10%."
     )
     if not (now := rows.get("warm_month_probability_now")):
@@ -177,11 +143,11 @@ def audit(own: Tables) -> list[str]:
     for step in own.all("steps"):
         event = "Documented move" if step.documented else "Undocumented step"
         size = num.estimate(step, "size", "°C", signed=True)
-        lines.append(
-            f"{event} in {step.year}: {VARIABLE_NAMES[step.variable]} {size} against neighbours. "
-            f"The record’s rate is {num.decimal(step.rate)} with it and "
-            f"{num.decimal(step.rate_without_step)} without."
-        )
+        line = f"{event} in {step.year}: {VARIABLE_NAMES[step.variable]} {size} against neighbours"
+        if step.rate is not None:
+            rates = map(num.decimal, (step.rate, step.rate_without_step))
+            line += "; the record’s rate is {} with it and {} without".format(*rates)
+        lines.append(f"{line}.")
     if unchecked := own.find("left_out", analysis="audit", variable="tmean"):
         lines.append(f"It was not checked for steps: {unchecked.reason}.")
     elif not lines:
@@ -192,5 +158,5 @@ def audit(own: Tables) -> list[str]:
     return lines
 
 
-def _place(own: Tables) -> str:
+def place(own: Tables) -> str:
     return f"{'At' if own.find('stations') else 'For'} {name(own)}"

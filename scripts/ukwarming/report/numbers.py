@@ -24,8 +24,9 @@ def interval(low: float, high: float, places: int | None = None) -> str:
 def estimate(row: Row, name: str, unit: str = "", signed: bool = False, spell: bool = False) -> str:
     """As in 0.29 °C a decade (0.22 to 0.36). `spell` says what the brackets mean."""
     low, high = (getattr(row, f"{name}_{end}", getattr(row, end, 0)) for end in ("low", "high"))
+    meaning = "95% interval " if spell else ""
     value = decimal(getattr(row, name), 2 if name == "rate" else places_for(low, high), signed)
-    return f"{value}{' ' + unit if unit else ''} ({'95% interval ' * spell}{interval(low, high)})"
+    return f"{value}{' ' + unit if unit else ''} ({meaning}{interval(low, high)})"
 
 
 def percent(row: Row, scale: float = 100) -> str:
@@ -61,7 +62,7 @@ def month(text: str) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def listing(items: Iterable[str], most: int = 8) -> str:

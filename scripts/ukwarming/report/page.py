@@ -11,13 +11,13 @@ from matplotlib.colors import to_hex
 from ukwarming.data import land
 from ukwarming.data.names import UK, file_stem
 from ukwarming.figures.comparison import rate_colours
-from ukwarming.report import findings
+from ukwarming.report import acceleration, findings
 from ukwarming.report.document import TEMPLATES
 from ukwarming.tables.results import Results
 from ukwarming.tables.rows import Row
 
 
-def to_html(document: dict[str, Any], results: Results, charts: dict[str, bytes]) -> str:
+def to_html(document: dict[str, Any], results: Results, charts: dict[str, str]) -> str:
     """`charts` has each station's SVG, by file stem."""
     jinja = Environment(
         loader=FileSystemLoader(TEMPLATES),
@@ -33,17 +33,19 @@ def to_html(document: dict[str, Any], results: Results, charts: dict[str, bytes]
     )
 
 
-def _card(results: Results, station: Row, charts: dict[str, bytes]) -> dict[str, Any]:
+def _card(results: Results, station: Row, charts: dict[str, str]) -> dict[str, Any]:
     own = results.of[station.station]
     topics = {
         "Rate": findings.rate(own),
-        "Acceleration": findings.acceleration(own),
+        "Acceleration": acceleration.in_brief(own),
         "Comparison": findings.against_joint(own),
         "Frost and warm months": f"{findings.frost(own)} {findings.warm_months(own)}",
         "Audit": " ".join(findings.audit(own)),
     }
     # Packed, so that hundreds of charts still make a small page.
-    chart = b64encode(gzip.compress(charts[file_stem(station.station)], 6, mtime=0)).decode()
+    chart = b64encode(
+        gzip.compress(charts[file_stem(station.station)].encode(), 6, mtime=0)
+    ).decode()
     return {"name": station.name, "topics": [t for t in topics.items() if t[1]], "chart": chart}
 
 

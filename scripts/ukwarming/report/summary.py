@@ -3,19 +3,18 @@
 from collections import Counter
 
 from ukwarming.report import numbers as num
-from ukwarming.report import overview
+from ukwarming.report import overview, sources
 from ukwarming.tables.results import Results
 from ukwarming.tables.rows import Row
 
 
 def closing_lines(results: Results, changes: list[Row]) -> list[str]:
-    simulated = overview.credit(results.stations) == overview.SIMULATED
     checked = results.tables.find("reference_check")
     return [
-        *[overview.SIMULATED] * simulated,
-        overview.recency(results),
-        *overview.left_out(results, "reading", "everything", "UK series"),
-        *overview.impossible_months(results),
+        *filter(None, [sources.warning(results.stations)]),
+        sources.recency(results),
+        *sources.left_out(results, "reading", "everything", "UK series"),
+        *sources.impossible_months(results),
         *([] if checked else [overview.reference(results)]),
         *_changes(results, changes),
         *(line for pair in overview.answers(results) for line in ("", *pair)),

@@ -42,7 +42,7 @@ def annual(series: Monthly) -> Annual:
 
 def trend(model: Regression, scale: Annual, knot: int | None = None) -> Curve:
     """A model's trend without its seasons, as an anomaly on the scale of the annual means."""
-    time = np.linspace(*model.series.time[[0, -1]], 25)
+    time = np.linspace(model.series.time[0], model.series.time[-1], 25)
     time = time if knot is None else np.sort(np.r_[time, knot])
     features = trend_features(model, time, knot)
     level, margin = model.predict(features) - scale.level, model.margin(features)

@@ -7,7 +7,7 @@ def _with_bounds(*names: str) -> str:
 
 COLUMNS = {
     "stations": "station name nation latitude longitude height start end months estimated_share "
-    "estimated_years provisional_months moves closed",
+    "estimated_years provisional_months moves closed baseline",
     "trends": "station variable period start end n rate se low high p estimated provisional",
     "acceleration": f"station variable period {_with_bounds('acceleration')} p_quadratic "
     f"{_with_bounds('knot', 'rate_before', 'rate_after', 'change')} p_piecewise detectable_change "

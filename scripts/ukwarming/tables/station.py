@@ -24,6 +24,7 @@ def describe(station: Station, tables: Tables) -> None:
         start=str(monthly.index[0]),
         end=str(monthly.index[-1]),
         months=len(monthly),
+        baseline=tables.charts["annual"].baseline,
         estimated_share=monthly["estimated"].mean(),
         estimated_years=" ".join(map(str, estimated.index[estimated == 12])),
         provisional_months=int(monthly["provisional"].sum()),

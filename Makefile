@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SOURCES = $(if $(SOURCE),--source '$(SOURCE)') $(if $(REFERENCE),--reference '$(REFERENCE)')
+
+.PHONY: run demo test lint check publish calibration benchmark
+
+run: .venv/runtime
+	$(BIN)/snakemake --cores 4 $(if $(SOURCE),--config source='$(SOURCE)') $(ARGS)
+
+demo: .venv/runtime
+	$(BIN)/snakemake --cores 4 --config source=demo
+
+test: .venv/dev
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	PATH="$(CURDIR)/$(BIN):$$PATH" snakefmt --check Snakefile workflow studies
+
+check publish: .venv/runtime
+	$(BIN)/python -m ukwarming.published $@ $(SOURCES)
+
+calibration: .venv/studies
+	$(BIN)/python -m studies.calibration
+
+benchmark: .venv/studies
+	$(BIN)/python -m studies.benchmark '$(SOURCE)'
+
+.venv/runtime: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+.venv/dev .venv/studies: .venv/runtime
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[$(@F)]'
+	touch $@

@@ -1,0 +1,53 @@
+"""The `ukwarming` command: Snakemake, pointed at this package's workflow."""
+
+import sys
+from pathlib import Path
+
+from ukwarming import __version__
+
+HELP = """\
+usage: ukwarming [tables] [Snakemake options] [--config KEY=VALUE ...]
+
+Measure how fast weather stations are warming. Writes a report, figures and tables to results/.
+
+examples:
+  ukwarming                              download the Met Office's 37 stations and report on them
+  ukwarming --config source=demo         the same on simulated stations, with no network
+  ukwarming --config source=FOLDER       use your own station files, or CSV, TSV or xlsx tables
+  ukwarming tables --cores 2             stop before the figures, and use two cores
+  ukwarming --forcerun download          fetch new months and recompute what they change
+
+settings, after --config or in a file given by --configfile:
+  source      an address, a folder, one file, or demo (default: the Met Office)
+  stations    ids to use, separated by commas (default: all)
+  exclude     ids to leave out
+  focus       the station that the report is about (default: cambridge, or the first)
+  since       first year of the common period (default: 1980)
+  until       last year or month used, as 2024 or 2024-06 (default: the newest)
+  harmonics   sine and cosine pairs for the seasons, 1 to 6 (default: 2)
+  reference   address or file of the Met Office's UK series, to check against, or none
+  outdir      where results go (default: results, or results/demo)
+
+Any other option, such as --dry-run or --unlock, is passed on to Snakemake.
+"""
+
+
+def snakemake_arguments() -> list[str]:
+    package = Path(__file__).parent
+    root = package / "pipeline" if (package / "pipeline").is_dir() else package.parents[1]
+    profile, snakefile = str(root / "profiles/default"), str(root / "Snakefile")
+    return ["--cores", "all", "--workflow-profile", profile, "--snakefile", snakefile]
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if {"-h", "--help"} & set(arguments):
+        print(HELP, end="")
+    elif "--version" in arguments:
+        print(f"ukwarming {__version__}")
+    else:
+        from snakemake.cli import main as snakemake
+
+        # Snakemake rereads sys.argv when it applies a profile.
+        sys.argv[1:] = [*snakemake_arguments(), *arguments]
+        snakemake()

@@ -1,0 +1,92 @@
+"""Check a fresh run's rates against those in results/published, or republish them."""
+
+import argparse
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ukwarming.cli import snakemake_arguments
+from ukwarming.data.names import JOINT_NAMES
+from ukwarming.jobs.settings import DEMO
+
+UNTIL = 2024
+KEY = ["station", "variable", "period"]
+EXACT, OPTIMISED = 1e-7, 1e-4
+"""Tolerances: least squares repeats anywhere, while intervals rest on an iterated noise fit."""
+CHECKED = {
+    "trends.csv": {"n": 0, "rate": EXACT, "low": OPTIMISED, "high": OPTIMISED},
+    "acceleration.csv": dict.fromkeys(("acceleration", "knot", "rate_before", "rate_after"), EXACT)
+    | {"p_quadratic": 1e-3, "p_piecewise": 1e-3},
+}
+HASHES = "values_sha256.json"
+SHOWN = ("report.pdf", "figures/stations/cambridge.png", "figures/comparison.png")
+
+
+def value_hashes(run: Path) -> dict[str, str]:
+    inputs = json.loads((run / "provenance.json").read_text(encoding="utf-8"))["inputs"]
+    return {station: entry.get("values_sha256") for station, entry in inputs.items()}
+
+
+def differences(run: Path, published: Path) -> pd.DataFrame:
+    """A row for each number that moved, saying whether its data did too."""
+    old_hashes, new_hashes = json.loads((published / HASHES).read_text()), value_hashes(run)
+    revised = {station for station, _ in old_hashes.items() ^ new_hashes.items()}
+    revised |= set(JOINT_NAMES) if revised else set()
+    moved = []
+    for table, tolerances in CHECKED.items():
+        before, after = (pd.read_csv(f / table, index_col=KEY) for f in (published, run / "tables"))
+        before, after = before.align(after)
+        for column, tolerance in tolerances.items():
+            both = pd.DataFrame({"value": column, "old": before[column], "new": after[column]})
+            moved.append(both[~np.isclose(both["old"], both["new"], rtol=0, atol=tolerance)])
+    found = pd.concat(moved).reset_index().sort_values(KEY, kind="stable")
+    cause = np.where(found["station"].isin(revised), "data", "code")
+    return found.assign(difference=found["new"] - found["old"], moved=cause)
+
+
+def publish(run: Path, published: Path, with_report: bool) -> None:
+    published.mkdir(parents=True, exist_ok=True)
+    for name in [*(f"tables/{table}" for table in CHECKED), *(SHOWN if with_report else ())]:
+        shutil.copyfile(run / name, published / Path(name).name)
+    (published / HASHES).write_text(json.dumps(value_hashes(run), indent=1) + "\n")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("python -m ukwarming.published", description=__doc__)
+    parser.add_argument("action", choices=["check", "publish"])
+    parser.add_argument("--source", help="as in the configuration; demo has its own rates")
+    parser.add_argument("--reference", help="as in the configuration")
+    options = parser.parse_args()
+    real = options.source != DEMO
+    published, run = (
+        Path("results", name, "" if real else DEMO) for name in ("published", "check")
+    )
+    with_report = real and options.action == "publish"
+    given = [f"{key}={value}" for key in ("source", "reference") if (value := vars(options)[key])]
+    command = [sys.executable, "-m", "snakemake", *snakemake_arguments()]
+    command += ["all" if with_report else "tables", "--config", f"until={UNTIL}", f"outdir={run}"]
+    workflow = subprocess.run([*command, *given], capture_output=True, text=True)
+    if workflow.returncode:
+        sys.exit(workflow.stderr)
+    if options.action == "publish":
+        publish(run, published, with_report)
+        print(f"Published the rates to {UNTIL} in {published}.")
+        return 0
+    moved = differences(run, published)
+    if moved.empty:
+        print(f"Every rate matches {published}.")
+    else:
+        print(moved.to_string(index=False))
+        print(
+            f"{len(moved)} numbers differ from {published}. If that is right, run `make publish`."
+        )
+    return int(not moved.empty)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

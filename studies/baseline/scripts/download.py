@@ -1,0 +1,3 @@
+import shutil
+
+shutil.copyfile(snakemake.input[0], snakemake.output[0])
