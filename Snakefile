@@ -1,4 +1,4 @@
-"""ukwarming: how fast the UK's weather stations are warming. See README.md."""
+# ukwarming: how fast the UK's weather stations are warming. See README.md.
 
 
 configfile: f"{workflow.basedir}/config/config.yaml"

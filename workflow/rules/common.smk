@@ -71,7 +71,9 @@ def once_read(*groups):
 
     def files(wildcards):
         inventory()
-        return [path for group in groups for path in (group(wildcards) if callable(group) else group)]
+        return [
+            path for group in groups for path in (group(wildcards) if callable(group) else group)
+        ]
 
     return files
 

@@ -44,7 +44,7 @@ def read_months(cells: Sequence[str], lines: Sequence[int]) -> pd.PeriodIndex:
         raise InputError(f"line {lines[at]}: {cells[at]!r} has an impossible month or day")
     counts = [len(np.unique(years * 12 + m)) for m, _ in valid]
     months, days = valid[int(np.argmax(counts))]
-    if counts.count(max(counts)) > 1 and len(np.unique(valid[0][0] - valid[1][0])) > 1:
+    if counts.count(max(counts)) > 1 and (valid[0][0] != valid[1][0]).any():
         if len(cells) > 2 * max(counts):
             raise InputError(_DAILY)
         raise InputError("its dates could be day-first or month-first; write them as 2024-06")

@@ -2,7 +2,7 @@
 
 import re
 
-from ukwarming.data.columns import is_number, role
+from ukwarming.data.columns import is_number, number, role
 from ukwarming.data.dates import month_number
 from ukwarming.data.names import VARIABLES
 from ukwarming.data.sheets import Sheet
@@ -46,14 +46,14 @@ def data_rows(sheet: Sheet, columns: dict[str, int]) -> Rows:
         padded = cells if len(cells) >= width else cells + [""] * (width - len(cells))
         if not padded[dated].isdigit() and _is_note(padded, columns, sheet.spaced):
             continue
-        if sheet.spaced and len(cells) < width and not _lacks_only_last(cells, columns, width):
+        if sheet.spaced and not _is_in_line(cells, columns, width):
             raise InputError(
-                f"line {line} is cut short or has a value missing: {' '.join(cells)!r}. "
+                f"line {line} is cut short or out of line: {' '.join(cells)!r}. "
                 "Mark a missing value with ---"
             )
         if sheet.unterminated and len(cells) < needed and line == sheet.rows[-1][0]:
             raise InputError(f"line {line} is cut short: the file stops inside its last row")
-        if len(cells) > width and cells[width][:1].isdigit():
+        if len(cells) > width and re.match(r"-|\.?\d", cells[width]):
             raise InputError(
                 f"line {line} has more values than there are headings. Is there a decimal comma "
                 "or a stray separator?"
@@ -69,26 +69,28 @@ def data_rows(sheet: Sheet, columns: dict[str, int]) -> Rows:
 def _is_note(cells: list[str], columns: dict[str, int], spaced: bool) -> bool:
     date = cells[date_columns(columns)[0]]
     first = next(filter(None, cells))
-    if first.startswith("# ") or (not date[:1].isdigit() and _SUMMARY.match(date or first)):
+    if first.startswith("# ") or _SUMMARY.match(date or first):
         return True
-    if date[:1].isdigit() or month_number(date[:3]):
+    if re.match(r"\W*\d|\S{0,3}\d\S*$", date) or month_number(date[:3]):
         return False
     measured = [is_number(cells[columns[name]]) for name in VARIABLES if name in columns]
     return not (all if spaced else any)(measured)
 
 
-def _lacks_only_last(cells: list[str], columns: dict[str, int], width: int) -> bool:
-    """Some Met Office rows have no sunshine. A decimal among the frost days shows a shift."""
-    if "status" in columns:
-        return len(cells) == columns["status"] == width - 1
-    return len(cells) == columns.get("sun") == width - 1 and "." not in cells[columns.get("af", 0)]
+def _is_in_line(cells: list[str], columns: dict[str, int], width: int) -> bool:
+    """Whether space-separated cells stand under their headings. Only sun or status may be absent."""
+    optional = width - 1 in (columns.get("sun"), columns.get("status"))
+    if len(cells) < width - optional:
+        return False
+    # A fraction of a frost day is a temperature or rainfall that has slipped sideways.
+    return "af" not in columns or not number(cells[columns["af"]], notes_allowed=True) % 1 > 0
 
 
 def _check_last_number(rows: Rows, at: int) -> None:
     """Where a column always has decimals, a last value without them was cut in the middle."""
     line, cells = rows[-1]
     others = [row[at] for _, row in rows[:-1] if at < len(row) and is_number(row[at])]
-    decimals = len(others) > 24 and all(re.search(r"[.,]\d", cell) for cell in others)
+    decimals = others and all(re.search(r"[.,]\d", cell) for cell in others)
     if decimals and re.fullmatch(r"-?\d+[.,]?|-", cells[at]):
         raise InputError(
             f"line {line} seems cut short: the file stops inside the number {cells[at]!r}. "

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.stats import false_discovery_control
 
 from ukwarming.models import trends
 from ukwarming.models.estimates import Estimate
@@ -21,3 +22,8 @@ def pair(series: Monthly, other: Monthly) -> Pairing:
     difference = Monthly(index, series.values[own] - other.values[theirs])
     difference = difference.less(difference.normals())
     return Pairing(difference, trends.straight_line(difference, harmonics=0).estimate("rate"))
+
+
+def q_values(p_values: list[float]) -> np.ndarray:
+    """Benjamini and Hochberg's false discovery rates, for a test made at many stations."""
+    return np.atleast_1d(false_discovery_control(np.array(p_values, dtype=float)))

@@ -3,12 +3,12 @@
 from contextlib import suppress
 
 import numpy as np
-from scipy.stats import false_discovery_control
 
 from ukwarming.errors import CannotFit
 from ukwarming.models import trends
 from ukwarming.models.series import Monthly
 from ukwarming.network import neighbours, steps
+from ukwarming.network.comparison import q_values
 from ukwarming.network.panel import Panel
 from ukwarming.tables.rows import Tables, spread
 from ukwarming.tables.subject import Scope, common_shortfall
@@ -36,8 +36,7 @@ def audit(panel: Panel, variable: str, scope: Scope) -> Tables:
                 tables.charts[station] = around.difference.annual(min_months=6)
     # Searches that found nothing count among the tests.
     rows = tables.rows["steps"]
-    p_values = [row.p for row in rows] + [1] * searches
-    for row, q in zip(rows, np.atleast_1d(false_discovery_control(p_values))):
+    for row, q in zip(rows, q_values([row.p for row in rows] + [1] * searches)):
         row.q = q
     return tables
 

@@ -2,12 +2,11 @@
 
 import numpy as np
 import pandas as pd
-from scipy.stats import false_discovery_control
 
 from ukwarming.data.names import JOINT_NAMES, UK, VARIABLES
 from ukwarming.models.series import Monthly
 from ukwarming.network import geography
-from ukwarming.network.comparison import Pairing, pair
+from ukwarming.network.comparison import Pairing, pair, q_values
 from ukwarming.network.joint import JointSeries, join
 from ukwarming.network.panel import Panel
 from ukwarming.network.regions import Region, find_regions
@@ -94,7 +93,7 @@ def _add_comparison(
             pairings[n] = pair(series, joint.anomalies)
     for (n, pairing), q in zip(
         pairings.items(),
-        np.atleast_1d(false_discovery_control([p.rate.p for p in pairings.values()])),
+        q_values([p.rate.p for p in pairings.values()]),
     ):
         cells = spread("difference", pairing.rate) | {"p": pairing.rate.p, "q": q}
         tables.add(

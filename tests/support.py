@@ -1,0 +1,65 @@
+"""Real data, simulated files and a way to run the workflow, for all the tests."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from ukwarming.data import metoffice
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = Path(os.environ.get("UKWARMING_SHARED", ROOT.parent / "shared"))
+
+
+def require(present, reason):
+    if not present:
+        (pytest.fail if os.environ.get("UKWARMING_REQUIRE_ALL") else pytest.skip)(reason)
+
+
+def shared(name):
+    require((SHARED / name).exists(), f"needs the real data in {SHARED / name}")
+    return SHARED / name
+
+
+def command(*options, cores=2, **config):
+    """`source` is required, since the default would contact the Met Office."""
+    assert "source" in config
+    settings = [f"{key}={value}" for key, value in config.items()]
+    snakemake = [sys.executable, "-m", "snakemake", "-s", str(ROOT / "Snakefile")]
+    return [*snakemake, "--cores", str(cores), *options, "--config", *settings]
+
+
+def execute(arguments, folder, succeeds=True, **more):
+    done = subprocess.run(
+        arguments, cwd=folder, stdout=-1, stderr=subprocess.STDOUT, text=True, timeout=200, **more
+    )
+    assert (done.returncode == 0) == succeeds, done.stdout
+    assert "Traceback" not in done.stdout and 'File "' not in done.stdout, done.stdout
+    return done.stdout
+
+
+def run(folder, *options, succeeds=True, **config):
+    folder.mkdir(exist_ok=True)
+    return execute(command(*options, **config), folder, succeeds)
+
+
+def table(results, name):
+    return pd.read_csv(results / f"tables/{name}.csv")
+
+
+def contents(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def times(folder):
+    return {str(p.relative_to(folder)): p.stat().st_mtime_ns for p in folder.rglob("*.*")}
+
+
+def write_stations(folder, stations):
+    folder.mkdir(exist_ok=True)
+    for station in stations:
+        (folder / f"{station.id}data.txt").write_text(metoffice.to_text(station))
+    return folder

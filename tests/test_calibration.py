@@ -1,0 +1,45 @@
+"""A small run of studies/calibration.py, with bounds widened for so few trials."""
+
+import pandas as pd
+import pytest
+
+from studies import trials
+
+
+def rates(trial, count, **case):
+    return pd.DataFrame([trial(seed, **case) for seed in range(count)]).mean()
+
+
+@pytest.mark.parametrize(
+    "case", [{"years": 30}, {"gaps": True}, {"noise": "AR(2)"}, {"noise": "skewed", "years": 45}]
+)
+def test_steady_warming(case):
+    found = rates(trials.steady, 200, **case)
+    assert 0.91 <= found["Rate covered"] <= 0.99
+    assert found.filter(like="alarm").max() <= 0.09
+
+
+def test_a_real_change():
+    found = rates(trials.bending, 200, change=0.4, knot=1985)
+    assert found["Found"] >= 0.55 and found.filter(like="covered").min() >= 0.88
+
+
+def test_the_detectable_change_is_detected():
+    assert 0.73 <= rates(trials.bending, 200, change=None, knot=1992)["Found"] <= 0.9
+
+
+@pytest.mark.filterwarnings("ignore:Perfect separation")  # the true, noiseless trends fit exactly
+def test_extremes():
+    still, warming = (rates(trials.extremes, 200, rate=rate) for rate in (0, 0.3))
+    assert still["Mean warm share"] == pytest.approx(0.1, abs=0.01)
+    assert min(found.filter(like="covered").min() for found in (still, warming)) >= 0.89
+
+
+def test_networks():
+    found = rates(trials.network, 60, size=16)
+    assert found.filter(like="covered").min() >= 0.87 and found["Nations alarm"] <= 0.13
+
+
+def test_audit():
+    found = rates(trials.audit, 15, size=16, moved=2)
+    assert found["Sound stations flagged"] <= 0.08 and found["0.5 °C step found"] >= 0.8

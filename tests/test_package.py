@@ -1,0 +1,76 @@
+import ast
+import os
+import re
+import shutil
+import sys
+import sysconfig
+
+import pytest
+
+from support import ROOT, contents, execute, require, write_stations
+from ukwarming import __version__, cli
+from ukwarming.tables.columns import COLUMNS
+
+LAYERS = [
+    "errors",
+    "data",
+    "models",
+    "network",
+    "tables",
+    "figures",
+    "report",
+    "jobs",
+    "cli",
+    "published",
+]
+
+
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+def test_installed_it_runs_in_any_folder_unactivated(tmp_path, stations, origin):
+    environment, elsewhere = tmp_path / "environment", tmp_path / "any folder"
+    if origin == "wheel":
+        execute([sys.executable, "-m", "build", "-wn", "-o", tmp_path, ROOT], tmp_path)
+        (package,) = tmp_path.glob("*.whl")
+    else:
+        require((ROOT / ".git").exists() and shutil.which("git"), "needs a git checkout")
+        package = f"git+{ROOT.as_uri()}"
+    # The dependencies are borrowed from this environment, so that the test needs no network.
+    execute([sys.executable, "-m", "venv", "--without-pip", environment], tmp_path)
+    (packages,) = environment.glob("lib/*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    bare = {"env": {"PATH": os.defpath, "HOME": os.environ["HOME"]}}
+    install = "-m", "pip", "install", "--no-deps", "--no-build-isolation", "--ignore-installed"
+    execute([environment / "bin/python", *install, package], tmp_path, **bare)
+
+    write_stations(tmp_path / "source", stations[:2])
+    elsewhere.mkdir()
+    program = environment / "bin/ukwarming"
+    assert __version__ in execute([program, "--version"], elsewhere, **bare)
+    assert str(packages) in execute([program, "--config", "source=../source"], elsewhere, **bare)
+    assert (elsewhere / "results/report.pdf").exists() and contents(elsewhere / "results/figures")
+
+
+def test_the_docs_examples_run(tmp_path, stations, monkeypatch, capsys):
+    monkeypatch.chdir(write_stations(tmp_path, stations[:1]))
+    shutil.copy("simulated1data.txt", "cambridgedata.txt")
+    for page in ROOT / "README.md", *ROOT.glob("docs/*.md"):
+        names = {}
+        for example in re.findall(r"(?s)```python\n(.*?)```", page.read_text()):
+            exec(example, names)
+    assert "95% interval" in capsys.readouterr().out
+
+
+def test_every_setting_and_table_is_documented():
+    settings = re.findall(r"(?m)^(\w+):", (ROOT / "config/config.yaml").read_text())
+    assert all(f"`{key}`" in (ROOT / "config/README.md").read_text() for key in settings)
+    assert all(f"  {key} " in cli.HELP for key in settings)
+    assert all(f"`{name}.csv`" in (ROOT / "docs/outputs.md").read_text() for name in COLUMNS)
+
+
+def test_imports_run_one_way():
+    package = ROOT / "scripts/ukwarming"
+    for path in set(package.rglob("*.py")) - {package / "__init__.py"}:
+        layer = LAYERS.index(path.relative_to(package).parts[0].removesuffix(".py"))
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("ukwarming."):
+                assert LAYERS.index(node.module.split(".")[1]) <= layer, (path, node.module)
