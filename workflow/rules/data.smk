@@ -16,3 +16,4 @@ checkpoint read:
         LOGS / "read/{fingerprint}.log",
     run:
         call("read.sources", log, output, plan=PLAN)
+        pool.warm_up()

@@ -42,6 +42,7 @@ _MISSING = re.compile(r"(?i)(-*|\.|#?n/?a|nan|null|none|missing)[\s*#$|]*")
 _MISSING_CODES = {-99, -99.9, -99.99, -999, -999.9, -9999}
 
 
+@lru_cache(maxsize=2**12)
 def role(heading: str) -> str | None:
     """Which of ROLES a heading names, ignoring case, punctuation and bracketed units."""
     match = _ROLE.fullmatch(id_from_name(re.sub(r"[(\[].*", "", heading[:100])))

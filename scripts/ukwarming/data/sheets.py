@@ -91,7 +91,7 @@ def _split(lines: list[str], delimiter: str) -> Iterator[list[str]]:
 
 def _score(cells: list[str]) -> tuple[bool, int]:
     """How much a row looks like headings: it names a time and a temperature, and how much else."""
-    roles = {role(cell) for cell in cells[:MAX_COLUMNS] if not cell[-1:].isdigit()} - {None}
+    roles = {role(cell) for cell in cells[:MAX_COLUMNS] if not cell[:1].isdigit()} - {None}
     timed = bool(roles & {"year", "month", "date"})
     return timed and bool(roles & {"tmax", "tmin", "tmean"}), len(roles)
 

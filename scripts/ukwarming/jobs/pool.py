@@ -29,8 +29,13 @@ def start(cores: int = 1) -> Executor:
                 workers, initializer=_prepare, env=_ONE_THREAD, timeout=20
             )
             for _ in range(workers - 1):
-                _executor.submit(_warm_up)
+                _executor.submit(_import_models)
     return _executor
+
+
+def warm_up() -> None:
+    """Have an idle worker import the models, while Snakemake works out its next jobs."""
+    start().submit(_import_models)
 
 
 def stop() -> None:
@@ -48,7 +53,7 @@ def _prepare() -> None:
     gc.set_threshold(100_000)  # imports and figures make many objects, and little garbage
 
 
-def _warm_up() -> None:
+def _import_models() -> None:
     import_module("ukwarming.jobs.fit")
 
 

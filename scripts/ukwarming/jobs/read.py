@@ -17,7 +17,7 @@ from ukwarming.data.read import parse
 from ukwarming.data.sheets import NoHeadings
 from ukwarming.data.station import Station
 from ukwarming.errors import InputError
-from ukwarming.jobs.files import save, write
+from ukwarming.jobs.files import load, save, write
 from ukwarming.jobs.plan import Plan, code_hash, digest
 from ukwarming.jobs.settings import DEMO
 from ukwarming.tables.subject import Scope, Subject
@@ -64,8 +64,7 @@ def sources(plan: Plan, inventory: str) -> None:
         if not path.exists():
             save(path, record)
         records[names.file_stem(station.id)] = str(path)
-    for stale in set(folder.iterdir()) - set(map(Path, records.values())):
-        stale.unlink()
+    _prune(folder, set(map(Path, records.values())))
     contents = {
         "records": records,
         "focus": focus,
@@ -78,11 +77,13 @@ def sources(plan: Plan, inventory: str) -> None:
 
 
 def _read_files(plan: Plan, left_out: list) -> Iterator[tuple[Station, dict[str, str]]]:
-    count = 0
+    count, cache, used = 0, Path(plan.settings.outdir, "work", "parsed"), set()
     for path in _write_demo(plan) if plan.settings.source == DEMO else plan.files:
         content = path.read_bytes()
+        sha256 = hashlib.sha256(content).hexdigest()
+        used.add(parsed := cache / f"{digest(sha256, path.name, code_hash())}.pickle")
         try:
-            stations = parse(content, path)
+            stations = _parse_once(content, path, parsed)
         except NoHeadings:
             is_notes = path.suffix == ".txt" and not path.name.endswith("data.txt")
             if not is_notes or len(plan.files) == 1:
@@ -92,7 +93,20 @@ def _read_files(plan: Plan, left_out: list) -> Iterator[tuple[Station, dict[str,
         limits.check_count(count := count + len(stations))
         origin = plan.addresses.get(path, str(path))
         for station in stations:
-            yield station, {"origin": origin, "sha256": hashlib.sha256(content).hexdigest()}
+            yield station, {"origin": origin, "sha256": sha256}
+    _prune(cache, used)
+
+
+def _parse_once(content: bytes, path: Path, parsed: Path) -> list[Station]:
+    if parsed.exists():
+        return load(parsed)
+    save(parsed, stations := parse(content, path))
+    return stations
+
+
+def _prune(folder: Path, kept: set[Path]) -> None:
+    for stale in set(folder.glob("*")) - kept:
+        stale.unlink()
 
 
 def _write_demo(plan: Plan) -> Iterator[Path]:

@@ -95,7 +95,8 @@ def against_joint(own: Tables) -> str:
     if not (row := own.find("comparison", variable="tmean")):
         left_out = own.find("left_out", analysis="comparison", variable="tmean")
         return f"{name(own)} is not compared: {left_out.reason}." if left_out else ""
-    other, difference = JOINT_NAMES[row.against], num.estimate(row, "difference", signed=True)
+    other = JOINT_NAMES[row.against]
+    difference = num.estimate(row, "difference", PER_DECADE, signed=True)
     if not num.sign(row):
         return f"{name(own)} shows no detectable difference from {other}: {difference}."
     if row.q >= SOME_EVIDENCE:

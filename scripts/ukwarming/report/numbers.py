@@ -8,7 +8,7 @@ from ukwarming.tables.rows import Row
 
 
 def decimal(value: float, places: int = 2, signed: bool = False) -> str:
-    return f"{value:{'+' if signed else ''}z.{places}f}".replace("-", "−")
+    return f"{value:{'+' if signed and round(value, places) else ''}z.{places}f}".replace("-", "−")
 
 
 def places_for(low: float, high: float) -> int:

@@ -35,18 +35,18 @@ def to_html(document: dict[str, Any], results: Results, charts: dict[str, str]) 
 
 def _card(results: Results, station: Row, charts: dict[str, str]) -> dict[str, Any]:
     own = results.of[station.station]
-    topics = {
-        "Rate": findings.rate(own),
-        "Acceleration": acceleration.in_brief(own),
-        "Comparison": findings.against_joint(own),
-        "Frost and warm months": f"{findings.frost(own)} {findings.warm_months(own)}",
-        "Audit": " ".join(findings.audit(own)),
-    }
+    topics = [
+        ["Rate", findings.rate(own)],
+        ["Acceleration", acceleration.in_brief(own)],
+        ["Comparison", findings.against_joint(own)],
+        ["Frost and warm months", findings.frost(own), findings.warm_months(own)],
+        ["Audit", *findings.audit(own)],
+    ]
     # Packed, so that hundreds of charts still make a small page.
     chart = b64encode(
         gzip.compress(charts[file_stem(station.station)].encode(), 6, mtime=0)
     ).decode()
-    return {"name": station.name, "topics": [t for t in topics.items() if t[1]], "chart": chart}
+    return {"name": station.name, "topics": [t for t in topics if t[1]], "chart": chart}
 
 
 def _map(results: Results) -> dict[str, Any] | None:

@@ -81,6 +81,11 @@ def _retest_knots(
         real = [s for s in found if not s.size.covers(0) and s.month > series.index[0]]
         if real:
             with suppress(CannotFit):
-                fit = trends.fit_piecewise(steps.without(series, real), scope.harmonics)
-                cells = {"knot": fit.knot, "change": fit.change.value, "p": fit.p}
+                line = trends.straight_line(steps.without(series, real), scope.harmonics)
+                knot = trends.best_knot(line)
+                cells = {
+                    "knot": knot.year,
+                    "change": knot.model.coefficients[-1],
+                    "p": knot.finding.p,
+                }
                 tables.add("without_steps", **key, period=period, **cells, steps=real)

@@ -8,7 +8,7 @@ async function show(key) {
   const { name, topics, chart } = cards.get((shown = key));
   card.querySelector("h3").textContent = name;
   card.querySelector("dl").replaceChildren(
-    ...topics.flatMap(([topic, text]) => [element("dt", topic), element("dd", text)]),
+    ...topics.flatMap(([topic, ...lines]) => [element("dt", topic), ...lines.map((l) => element("dd", l))]),
   );
   for (const link of document.querySelectorAll("[data-station]")) {
     link.setAttribute("aria-current", link.dataset.station === key);
