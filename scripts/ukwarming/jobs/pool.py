@@ -24,6 +24,7 @@ def start(cores: int = 1) -> Executor:
         if _executor is None:
             import loky
 
+            gc.freeze()  # spares Snakemake's modules every collection, and a slow exit
             workers = min(cores, loky.cpu_count(), MOST_WORKERS)
             _executor = loky.ProcessPoolExecutor(
                 workers, initializer=_prepare, env=_ONE_THREAD, timeout=20

@@ -32,7 +32,8 @@ def curve(time: np.ndarray, centre: int) -> Features:
 
 def hinges(time: np.ndarray, knots: np.ndarray) -> np.ndarray:
     """max(t - knot, 0) in decades, a column for each knot."""
-    return np.maximum(time / 10 - knots[:, None] / 10, 0).T
+    since = time / 10 - knots[:, None] / 10
+    return np.maximum(since, 0, out=since).T
 
 
 def steps(time: np.ndarray, dates: np.ndarray) -> np.ndarray:

@@ -4,9 +4,10 @@ Cov(i, j) = σ² sᵢ sⱼ (ρ φ^|i − j| + (1 − ρ) [i = j]), with i and j 
 tridiagonal precision matrix Q, even across gaps, so everything here takes linear time.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from scipy.linalg.lapack import dposv, dptsv
@@ -36,10 +37,11 @@ class Noise:
         """The covariance matrix times each column."""
         phi, share = expit(self.theta[at])
         scaled = self.scales[:, None] * vectors
-        product = dptsv(*_precision(phi, self.gaps), scaled)[2]
-        product *= share
-        product += (1 - share) * scaled
-        product *= self.variance[at] * self.scales[:, None]
+        diagonal, off, _ = _precision(self.gaps, phi)
+        odds = (1 - share) / share
+        product = dptsv(odds * diagonal, odds * off, scaled)[2]
+        product += scaled
+        product *= (1 - share) * self.variance[at] * self.scales[:, None]
         return product
 
     def covariances(self, weights: np.ndarray) -> np.ndarray:
@@ -61,26 +63,22 @@ def fit_noise(
 ) -> Noise:
     """Maximise the restricted likelihood times the prior, starting from `like` if given."""
     n, p = design.shape
-    gaps, scales = np.diff(index), _monthly_scales(index % 12, residuals)
+    gaps, scales = np.diff(index).astype(float), _monthly_scales(index % 12, residuals)
     data = np.asfortranarray(np.column_stack([design, residuals]) / scales[:, None])
     plain = data.T @ data
     plain[p, p] += SMALLEST_SCALE
-
-    @cache
-    def correlation(logit_phi: float) -> tuple[np.ndarray, np.ndarray, float]:
-        diagonal, off = _precision(expit(logit_phi), gaps)
-        return diagonal, off, -np.log(dptsv(diagonal, off, data[:, :1])[0]).sum()
+    precision = cache(partial(_precision, gaps))
 
     @cache
     def terms(logit_phi: float, logit_share: float) -> tuple[float, float, float]:
         """log |K|, log |XᵀK⁻¹X| and the residual sum of squares, for K = ρQ⁻¹ + (1 − ρ)I."""
-        diagonal, off, log_det = correlation(logit_phi)
-        share, odds = expit(logit_share), np.exp(-logit_share)
+        diagonal, off, log_det = precision(expit(logit_phi))
+        share, odds = expit(logit_share), math.exp(-logit_share)
         # Woodbury: (1 − ρ) K⁻¹ = I − (I + odds Q)⁻¹
         pivots, _, solved, _ = dptsv(1 + odds * diagonal, odds * off, data)
         gram = (plain - data.T @ solved) / (1 - share)
         root, weights, _ = dposv(gram[:p, :p], gram[:p, p])
-        log_det += n * np.log(share) + np.log(pivots).sum()
+        log_det = n * math.log(share) + np.log(pivots).sum() - log_det
         return log_det, 2 * np.log(root.diagonal()).sum(), gram[p, p] - gram[p, :p] @ weights
 
     def cost(theta: np.ndarray) -> float:
@@ -103,15 +101,16 @@ def _monthly_scales(month: np.ndarray, residuals: np.ndarray) -> np.ndarray:
     return np.sqrt(squares).clip(SMALLEST_SCALE)
 
 
-def _precision(phi: float, gaps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The diagonal and off-diagonal of Q."""
-    r = np.exp(np.log(phi) * gaps)
-    off = r / (r * r - 1)
+def _precision(gaps: np.ndarray, phi: float) -> tuple[np.ndarray, np.ndarray, float]:
+    """The diagonal, off-diagonal and log determinant of Q."""
+    r = np.exp(math.log(phi) * gaps)
+    fresh = 1 - r * r
+    off = -r / fresh
     link = -r * off
     diagonal = np.ones(len(gaps) + 1)
     diagonal[1:] += link
     diagonal[:-1] += link
-    return diagonal, off
+    return diagonal, off, -np.log(fresh).sum()
 
 
 def _minimise(

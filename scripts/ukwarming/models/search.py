@@ -40,7 +40,8 @@ class Search:
 
         Noise fitted without it would absorb a large effect, and so hide it.
         """
-        spread = noise.apply(self.remainders) / self.lengths
+        spread = noise.apply(self.remainders)
+        spread /= self.lengths
         errors = np.sqrt(_dots(self.remainders, spread) / self.lengths)
         df = noise.df(noise.covariances(self.remainders[:, [self.best]]).ravel())
         return Finding(self, noise, spread, errors, df)
@@ -92,18 +93,23 @@ class Finding:
         lows, highs = values[kept] - margins, values[kept] + margins
         return Estimate.within(values[search.best], lows.min(), highs.max())
 
-    def _tail(self, t: np.ndarray) -> np.ndarray:
-        """Hotelling's tube bound on P(any |statistic| > t): one's chance, plus the upcrossings."""
+    @cached_property
+    def _length(self) -> float:
+        """The angles between neighbouring candidates' statistics, summed."""
         search = self.search
         alike = _dots(search.remainders[:, 1:], self.spread[:, :-1]) / search.lengths[1:]
-        length = np.arccos((alike / (self.errors[1:] * self.errors[:-1])).clip(-1, 1)).sum()
-        upcrossings = length / np.pi * (1 + t**2 / self.df) ** (-self.df / 2)
+        return np.arccos((alike / (self.errors[1:] * self.errors[:-1])).clip(-1, 1)).sum()
+
+    def _tail(self, t: np.ndarray) -> np.ndarray:
+        """Hotelling's tube bound on P(any |statistic| > t): one's chance, plus the upcrossings."""
+        upcrossings = self._length / np.pi * (1 + t**2 / self.df) ** (-self.df / 2)
         return 2 * special.stdtr(self.df, -t) + upcrossings
 
 
 def search(base: Regression, candidates: np.ndarray) -> Search:
     overlap = base.weights @ candidates
-    remainders = candidates - (overlap.T @ base.design.T).T
+    remainders = (overlap.T @ -base.design.T).T
+    remainders += candidates
     lengths = _dots(remainders, remainders)
     return Search(base, overlap, remainders, lengths, base.residuals @ remainders / lengths)
 
