@@ -1,6 +1,7 @@
 """Real data, simulated files and a way to run the workflow, for all the tests."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -37,7 +38,7 @@ def execute(arguments, folder, succeeds=True, **more):
         arguments, cwd=folder, stdout=-1, stderr=subprocess.STDOUT, text=True, timeout=200, **more
     )
     assert (done.returncode == 0) == succeeds, done.stdout
-    assert "Traceback" not in done.stdout and 'File "' not in done.stdout, done.stdout
+    assert not re.search(r'Traceback|File "|UserWarning', done.stdout), done.stdout
     return done.stdout
 
 

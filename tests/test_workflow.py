@@ -101,6 +101,15 @@ def test_only_what_changed_is_rerun_and_nothing_stale_is_left(tmp_path, stations
     assert not [*results.glob("report.*"), *results.rglob("*.png"), *results.rglob("*simulated3*")]
 
 
+def test_asking_for_one_file_brings_it_up_to_date(tmp_path, stations):
+    source = write_stations(tmp_path / "source", stations[:1])
+    run(tmp_path, "results/tables/trends.csv", source=source)
+    before = table(tmp_path / "results", "trends")
+    write_stations(source, [warmer(stations[0])])
+    run(tmp_path, "results/tables/trends.csv", source=source)
+    assert (table(tmp_path / "results", "trends").rate > before.rate).all()
+
+
 def test_editing_the_package_reruns(tmp_path, stations, monkeypatch):
     for name in "scripts", "workflow", "config", "profiles":
         shutil.copytree(ROOT / name, tmp_path / name)

@@ -1,5 +1,7 @@
 checkpoint download:
     """Fetch what is not kept yet. With `--forcerun download`, fetch everything again."""
+    input:
+        lambda wildcards: planning.alarm("download", PLAN.download_outputs),
     output:
         PLAN.download_outputs,
     log:
@@ -10,6 +12,8 @@ checkpoint download:
 
 checkpoint read:
     """Read and check every file, and renew the records of the stations that changed."""
+    input:
+        lambda wildcards: planning.alarm("read", [WORK / f"records/{wildcards.fingerprint}.json"]),
     output:
         inventory=WORK / "records/{fingerprint}.json",
     log:

@@ -1,7 +1,6 @@
 """Fetch files politely, a few at a time, and give up quickly with the cause."""
 
-import multiprocessing
-from multiprocessing.pool import ThreadPool
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 
 import requests
 from urllib3 import BaseHTTPResponse, Retry
@@ -33,35 +32,33 @@ _RETRY = _PoliteRetry(
 
 def fetch_all(addresses: dict[str, str]) -> dict[str, bytes]:
     """Each name's content. The first failure raises InputError with its name and cause."""
-    contents: dict[str, bytes] = {}
-    # Unlike an executor's, this pool's threads do not hold up the exit when one of them hangs.
-    with ThreadPool(AT_A_TIME) as pool:
-        arrivals = pool.imap_unordered(_fetch, addresses.items())
-        try:
-            while len(contents) < len(addresses):
-                contents.update([arrivals.next(DEADLINE_SECONDS)])
-        except multiprocessing.TimeoutError:
-            name = next(name for name in addresses if name not in contents)
-            raise InputError(
-                f"{name} ({addresses[name]}): timed out after {DEADLINE_SECONDS} seconds"
-            ) from None
+    pool = ThreadPoolExecutor(AT_A_TIME)
+    pending = {pool.submit(_fetch, address): name for name, address in addresses.items()}
+    contents = {}
+    try:
+        while pending:
+            done, _ = wait(pending, DEADLINE_SECONDS, FIRST_COMPLETED)
+            # With none done, asking the longest-waiting one for its result times out.
+            name = pending.pop(future := next(iter(done or pending)))
+            contents[name] = future.result(timeout=0)
+    except (InputError, TimeoutError) as error:
+        cause = str(error) or f"timed out after {DEADLINE_SECONDS} seconds"
+        raise InputError(f"{name} ({addresses[name]}): {cause}") from None
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
     return contents
 
 
-def _fetch(item: tuple[str, str]) -> tuple[str, bytes]:
-    name, address = item
+def _fetch(address: str) -> bytes:
     try:
-        return name, _get(address)
-    except InputError as error:
-        cause = str(error)
+        return _get(address)
     except requests.exceptions.ChunkedEncodingError:
-        cause = "the connection broke and the file was cut short"
+        raise InputError("the connection broke and the file was cut short") from None
     except requests.RequestException as error:
         root: BaseException = error
         while deeper := root.__cause__ or root.__context__:
             root = deeper
-        cause = f"the connection failed: {root}"
-    raise InputError(f"{name} ({address}): {cause}")
+        raise InputError(f"the connection failed: {root}") from None
 
 
 def _get(address: str) -> bytes:

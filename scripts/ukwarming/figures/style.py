@@ -4,6 +4,7 @@ Layouts are fixed in inches, since a layout engine would draw every figure twice
 """
 
 import io
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -24,6 +25,8 @@ INK, MUTED, GREY, FAINT = "#1f2933", "#5b6670", "#aab2b9", "#e6e9ec"
 WARM, PALE_WARM, COOL, PALE_COOL, PURPLE = "#b8401f", "#eba98c", "#23679b", "#9dc1dc", "#6f4c9b"
 WIDTH, MARGIN, HEAD, FOOT = 6.8, 0.08, 0.72, 0.48
 PER_DECADE = "°C a decade"
+# Path coordinates past a hundredth of a point, which make up most of a packed SVG.
+_SPARE_DIGITS = re.compile(rb"(\n[ML] -?\d+\.\d\d)\d*( -?\d+\.\d\d)\d*")
 _SAVING: dict[str, dict[str, Any]] = {
     ".svg": {"metadata": dict.fromkeys(("Date", "Creator", "Format", "Type"))},
     ".png": {"dpi": 200, "pil_kwargs": {"compress_level": 1}},
@@ -106,7 +109,8 @@ def label(figure: Figure, title: str, subtitle: str, credit: str) -> Figure:
 def render(figure: Figure, suffix: str) -> bytes:
     content = io.BytesIO()
     figure.savefig(content, format=suffix[1:], **_SAVING[suffix])
-    return content.getvalue()
+    drawn = content.getvalue()
+    return _SPARE_DIGITS.sub(rb"\1\2", drawn) if suffix == ".svg" else drawn
 
 
 def boxes(

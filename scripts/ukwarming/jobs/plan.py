@@ -7,6 +7,7 @@ asked for a file named after a hash of the sources, the settings and the code.
 import csv
 import hashlib
 import json
+import os
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.metadata import version
@@ -109,6 +110,19 @@ class Plan:
 def inventory(path: str) -> dict[str, Any]:
     """What `read` found."""
     return json.loads(Path(path).read_text(encoding="utf-8"))
+
+
+def alarm(name: str, outputs: list[str]) -> str:
+    """An input that is brand new while any of a rule's outputs is missing, and otherwise ancient.
+
+    Asked for a file that exists, Snakemake does not remake a missing input far upstream.
+    """
+    path = Path(".snakemake", f"{name}.alarm")
+    path.parent.mkdir(exist_ok=True)
+    path.touch()
+    if all(Path(output).exists() for output in outputs):
+        os.utime(path, (1, 1))
+    return str(path)
 
 
 def digest(*parts: object) -> str:

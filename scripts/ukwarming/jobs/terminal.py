@@ -23,8 +23,7 @@ def age_warning(found: dict[str, Any], settings: Settings, today: date) -> str:
     age = (today.year - year) * 12 + today.month - month
     if age <= STALE_MONTHS or found["simulated"] or settings.until == found["newest"]:
         return ""
-    how = "run with" if is_address(settings.source) else "update source or, for a download, use"
-    return (
-        f"The data end in {found['newest']}, {age} months old. "
-        f"To refresh them, {how} --forcerun download."
-    )
+    how = "To refresh them, run with --forcerun download."
+    if not is_address(settings.source):
+        how = "To refresh them, put newer files in source (--forcerun download is for addresses)."
+    return f"The data end in {found['newest']} and are {age} months old. {how}"

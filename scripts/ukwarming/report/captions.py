@@ -145,7 +145,7 @@ def comparison(results: Results) -> Caption:
     ringed = results.joint == UK and any(row.station == results.focus for row in rows)
     return Caption(
         f"Warming is detectable at {warming:,} of {num.count(len(rows), 'station')}; "
-        f"{differing:,} {'differs' if differing == 1 else 'differ'} from {name}",
+        f"{differing or 'none'} {'stand' if differing > 1 else 'stands'} out from {name}",
         f"Mean temperature, {span}, {PER_DECADE}, with 95% intervals",
         f"The dashed lines mark {name}. Differences are known better than rates, because shared "
         "weather cancels. Black ones stand out after allowing for the number of tests (q < 0.05)."
@@ -162,8 +162,8 @@ def station_years(results: Results) -> Caption:
     return Caption(
         f"Across these stations the warmest year so far was {warmest}",
         f"Annual mean temperature, °C from the {annual.baseline} average",
-        "Stations run from north to south; of a large network an even sample is shown. Vertical "
-        "stripes are weather that they share, and white is missing data.",
+        "Stations with positions run from north to south, and a large network is sampled. "
+        "Vertical stripes are weather that they share, and white is missing data.",
     )
 
 

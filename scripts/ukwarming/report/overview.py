@@ -120,7 +120,7 @@ def audit(results: Results) -> str:
     if unchecked == len(results.stations):
         return "No station has enough neighbours to be checked against."
     return sentences(
-        f"Of {num.count(len(results.stations) - unchecked, 'station')} with neighbours to check "
-        f"against, {len(stepped) or 'none'} had a step in at least one variable.",
+        f"The audit checked {num.count(len(results.stations) - unchecked, 'station')} against "
+        f"neighbours, and found a step in at least one variable at {len(stepped) or 'none'}.",
         f"A step explains the best knot at {num.listing(explained)}." if explained else "",
     )

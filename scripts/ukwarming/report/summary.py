@@ -32,8 +32,8 @@ def _changes(results: Results, changes: list[Row]) -> list[str]:
     return [
         f"Changed since the last run: {kinds or 'only rates'}. Every change is in changes.csv.",
         *(
-            f"  {results.name(row.station)}, {row.when} rate: {row.old:.3f} to {row.new:.3f} "
-            f"({row.difference:+.3f})"
+            f"  {results.name(row.station)}, {row.when} rate: {row.old:.4f} to {row.new:.4f} "
+            f"({row.difference:+.4f})"
             for row in shown
         ),
     ]
