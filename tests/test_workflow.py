@@ -70,7 +70,7 @@ def test_a_cluster_executor_gives_the_same_tables(tmp_path, stations):
     run(tmp_path, *cluster, "--jobs", "4", "--seconds-between-status-checks", "1", source=source)
     run(tmp_path / "local", "tables", source=source)
     assert contents(tmp_path / "results/tables") == contents(tmp_path / "local/results/tables")
-    assert (tmp_path / "results/report.pdf").exists()
+    assert "Nothing to be done" in run(tmp_path, source=source)
     assert (
         len((tmp_path / "submitted").read_text())
         < len(list(tmp_path.glob("results/logs/**/*.log"))) - 8
@@ -176,6 +176,7 @@ def test_colliding_ids_are_refused(tmp_path, stations, other):
         ({"until": 1970}, "before since"),
         ({"source": "no/such/folder"}, "does not exist"),
         ({"source": "http://127.0.0.1:1", "focus": "Cambrige"}, "Did you mean 'cambridge'"),
+        ({"source": "http://me:secret@127.0.0.1:1"}, "use ~/.netrc"),
         ({"source": "."}, "only ever read"),
     ],
 )

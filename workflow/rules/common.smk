@@ -9,10 +9,10 @@ from pathlib import Path
 ROOT = Path(workflow.basedir)
 sys.path.insert(0, str(ROOT / "scripts"))
 
+from ukwarming.data.names import VARIABLES, file_stem
 from ukwarming.errors import UkwarmingError
 from ukwarming.jobs import plan as planning, pool, terminal
 from ukwarming.jobs.outputs import FOCUS_FIGURES, FORMATS, NETWORK_FIGURES, remove_stale
-from ukwarming.data.names import VARIABLES, file_stem
 from ukwarming.tables.columns import COLUMNS
 
 try:
@@ -85,7 +85,7 @@ def figure_files(name, category, **labels):
 
 
 def call(job, log, *named, **more):
-    """Run a function from ukwarming.jobs, with the rule's named inputs, outputs and params."""
+    """Run a function from ukwarming.jobs, with the rule's named inputs, outputs or wildcards."""
     plain = lambda value: list(map(str, value)) if isinstance(value, list) else str(value)
     arguments = {name: plain(value) for group in named for name, value in group.items()}
     try:

@@ -84,12 +84,16 @@ def is_address(place: str | None) -> bool:
 
 def kept_folder(address: str) -> Path:
     """Where copies from an address are kept. Users' downloads depend on this staying as it is."""
-    host = re.sub(r"[^\w.-]", "_", address.split("/")[2].rpartition("@")[2])
+    host = re.sub(r"[^\w.-]", "_", address.split("/")[2])
     return Path("downloads", f"{host}-{hashlib.sha256(address.encode()).hexdigest()[:8]}")
 
 
 def _place(value: object) -> str:
-    return str(value).rstrip("/") if is_address(str(value)) else str(Path(str(value)).expanduser())
+    if not is_address(place := str(value)):
+        return str(Path(place).expanduser())
+    if "@" in place.split("/")[2]:
+        raise InputError("a password in an address would be copied into the results; use ~/.netrc")
+    return place.rstrip("/")
 
 
 def _ids(value: object) -> tuple[str, ...]:
