@@ -93,6 +93,12 @@ def test_a_passing_fault_is_retried_politely(server, plan):
     assert [r.headers["User-Agent"][:10] for r in server.requests] == ["ukwarming/"] * 3
 
 
+def test_a_station_that_is_not_listed_can_be_asked_for(server, plan):
+    serve(server, replace(VALLEY, id="newtown", name="New Town (simulated)"))
+    asked = Plan.of(DEFAULTS | {"source": server.address, "stations": "newtown,oxford"}, ROOT)
+    assert fetch(asked, False, "marker") == ["Downloaded 2 stations; 2 changed."]
+
+
 def test_an_interrupted_installation_is_finished(server, plan):
     fetch(plan, False, "marker")
     (checked := kept_folder(server.address) / ".checked").mkdir()

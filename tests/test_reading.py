@@ -160,6 +160,7 @@ REFUSED = {
     "decimal comma": CSV.replace(".", ","),
     "could both be tmax": CLEAN.assign(maximum=1).to_csv(),
     "in the future": CSV + "2190,1,5,1\n",
+    "line 2 opens a quotation": CSV.replace("\n1980,2,", ',"a note\n1980,2,'),
     "collide": TWO_NAMES.to_csv(),
 }
 

@@ -63,7 +63,7 @@ def draw_all(work, focus, out):
 
 
 def report_on(folder, content, **settings):
-    """The workflow's jobs in this process, which is quicker than Snakemake. Gives the PDF's text."""
+    """The PDF's text, from the workflow's jobs run in this process for speed."""
     (source := folder / "table.csv").write_text(content)
     plan = Plan.of(DEFAULTS | {"source": str(source)} | settings, ROOT)
     read.sources(plan, listed := str(folder / "records/inventory.json"))

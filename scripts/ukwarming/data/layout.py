@@ -78,7 +78,7 @@ def _is_note(cells: list[str], columns: dict[str, int], spaced: bool) -> bool:
 
 
 def _is_in_line(cells: list[str], columns: dict[str, int], width: int) -> bool:
-    """Whether space-separated cells stand under their headings. Only sun or status may be absent."""
+    """Whether spaced cells stand under their headings. Only sun or status may be absent."""
     optional = width - 1 in (columns.get("sun"), columns.get("status"))
     if len(cells) < width - optional:
         return False

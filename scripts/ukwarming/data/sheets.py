@@ -53,6 +53,8 @@ def from_text(content: bytes) -> list[Sheet]:
         rows = list(_split(lines, delimiter))
     except csv.Error as error:
         raise InputError(f"it is not a readable table: {error}") from None
+    if len(rows) < len(lines):
+        _check_quotes(rows, delimiter)
     return [_sheet(rows, spaced=delimiter == SPACES, unterminated=bool(lines[-1].strip()))]
 
 
@@ -84,14 +86,21 @@ def from_workbook(content: bytes) -> list[Sheet]:
 
 def _split(lines: list[str], delimiter: str) -> Iterator[list[str]]:
     if delimiter == SPACES:
-        return (line.replace('"', " ").split() for line in lines)
+        return (line.replace('"', " ").split()[:MAX_COLUMNS] for line in lines)
     rows = csv.reader((line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
-    return ([cell.strip() for cell in row] for row in rows)
+    return ([cell.strip() for cell in row[:MAX_COLUMNS]] for row in rows)
+
+
+def _check_quotes(rows: list[list[str]], delimiter: str) -> None:
+    swallowed_row = re.compile(rf"\n(?=[^\n]*\d{{4}})[^\n]*{re.escape(delimiter)} ?-?\d")
+    for line, row in enumerate(rows, 1):
+        if any(map(swallowed_row.search, row)):
+            raise InputError(f"line {line} opens a quotation mark that runs on over later rows")
 
 
 def _score(cells: list[str]) -> tuple[bool, int]:
     """How much a row looks like headings: it names a time and a temperature, and how much else."""
-    roles = {role(cell) for cell in cells[:MAX_COLUMNS] if not cell[:1].isdigit()} - {None}
+    roles = {role(cell) for cell in cells if not cell[:1].isdigit()} - {None}
     timed = bool(roles & {"year", "month", "date"})
     return timed and bool(roles & {"tmax", "tmin", "tmean"}), len(roles)
 

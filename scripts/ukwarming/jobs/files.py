@@ -1,6 +1,5 @@
 """Writing files whole or not at all, and the workflow's own intermediate files."""
 
-import os
 import pickle
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 def write(path: str | Path, content: str | bytes) -> None:
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    partial = path.with_name(f".{path.name}.partial")
     partial.write_bytes(content.encode() if isinstance(content, str) else content)
     partial.replace(path)
 

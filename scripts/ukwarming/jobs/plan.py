@@ -8,7 +8,9 @@ import csv
 import hashlib
 import json
 import os
+import re
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -35,16 +37,26 @@ class Plan:
         with (root / "config/stations.tsv").open(encoding="utf-8-sig") as lines:
             plan = cls(settings, {row["id"]: row for row in csv.DictReader(lines, delimiter="\t")})
         if is_address(settings.source):
-            settings.check_ids(plan.catalogue)
+            settings.check_ids(plan.on_offer)
         if not plan.files and settings.source != DEMO:
             raise InputError(f"source ({settings.source}) has no station files to read")
         return plan
+
+    @property
+    def on_offer(self) -> list[str]:
+        """The listed stations, and any other that is asked for and is not a misspelling of one."""
+        return [*self.catalogue] + [
+            station
+            for station in self.settings.stations
+            if re.fullmatch(r"[\w-]+", station)
+            and not get_close_matches(station.lower(), self.catalogue, cutoff=0.8)
+        ]
 
     @cached_property
     def addresses(self) -> dict[Path, str]:
         """The kept copy of each station to be downloaded, and its address."""
         source = self.settings.source
-        wanted = filter(self.settings.wants, self.catalogue) if is_address(source) else ()
+        wanted = filter(self.settings.wants, self.on_offer) if is_address(source) else ()
         return {kept_folder(source) / f"{s}data.txt": f"{source}/{s}data.txt" for s in wanted}
 
     @cached_property

@@ -1,6 +1,7 @@
 """Run jobs in warm worker processes, so that the libraries are imported once and not per job."""
 
 import gc
+import os
 import signal
 import time
 import traceback
@@ -8,7 +9,7 @@ from concurrent.futures import Executor
 from contextlib import redirect_stderr
 from importlib import import_module
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Thread
 from typing import Any
 
 MOST_WORKERS = 16
@@ -27,7 +28,7 @@ def start(cores: int = 1) -> Executor:
             gc.freeze()  # spares Snakemake's modules every collection, and a slow exit
             workers = min(cores, loky.cpu_count(), MOST_WORKERS)
             _executor = loky.ProcessPoolExecutor(
-                workers, initializer=_prepare, env=_ONE_THREAD, timeout=20
+                workers, initializer=_prepare, initargs=[os.getpid()], env=_ONE_THREAD
             )
             for _ in range(workers - 1):
                 _executor.submit(_import_models)
@@ -49,9 +50,17 @@ def call(job: str, log: str, arguments: dict[str, Any]) -> list[str]:
     return start().submit(_work, job, log, arguments).result() or []
 
 
-def _prepare() -> None:
+def _prepare(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Snakemake handles Ctrl-C
     gc.set_threshold(100_000)  # imports and figures make many objects, and little garbage
+    Thread(target=_end_with, args=[parent], daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    """If Snakemake is killed, its workers must not write on into the next run."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)
 
 
 def _import_models() -> None:

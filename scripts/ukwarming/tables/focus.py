@@ -14,7 +14,7 @@ from ukwarming.models.series import Monthly
 from ukwarming.tables.rows import Tables, spread
 from ukwarming.tables.subject import Subject
 
-SHORTEST_YEARS = 25
+SHORTEST_YEARS, MOST_VARIATIONS = 25, 200
 LAGS = np.arange(1, 25)
 
 
@@ -48,9 +48,10 @@ def _variations(subject: Subject) -> Iterator[tuple[str, int | None, Monthly]]:
     for flag, months in subject.flagged.items():
         yield f"without_{flag}", None, series.where(~np.isin(series.index, months))
     years = np.unique(series.year).tolist()
-    for year in years[: 1 - SHORTEST_YEARS]:
+    stride = 1 + len(years) // MOST_VARIATIONS
+    for year in years[: 1 - SHORTEST_YEARS : stride]:
         yield "start", year, series.between(first=year)
-    for year in years[SHORTEST_YEARS - 1 :]:
+    for year in years[SHORTEST_YEARS - 1 :: stride]:
         yield "end", year, series.between(last=year)
 
 
