@@ -58,10 +58,12 @@ def gather(
 
     # Not an output of the rule, which Snakemake would delete before it could be compared.
     previous, now = Path(results).with_name("previous.pickle"), _snapshot(found, everything)
-    changed = changing.changes(load(previous), now) if previous.exists() else []
+    changed = (
+        changing.changes(changing.Snapshot(**load(previous)), now) if previous.exists() else []
+    )
     write(changes, to_csv(changed, changing.COLUMNS, label))
     write(summary, "\n".join(wording.closing_lines(gathered, changed)))
-    save(previous, now)
+    save(previous, vars(now))
 
 
 def to_csv(rows: list[Row], columns: str, label: str) -> str:
@@ -82,7 +84,7 @@ def _cell(value: object) -> object:
 def _snapshot(found: dict, everything: Tables) -> changing.Snapshot:
     stations = (load(path).station for path in found["records"].values())
     return changing.Snapshot(
-        {station.id: station.monthly[[*VARIABLES, "af"]].copy() for station in stations},
+        {station.id: changing.pack(station) for station in stations},
         {(row.station, row.variable, row.period): row.rate for row in everything.rows["trends"]},
     )
 

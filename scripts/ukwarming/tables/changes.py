@@ -5,16 +5,31 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ukwarming.data.station import Station
 from ukwarming.tables.rows import Row
 
 COLUMNS = "station change variable when old new difference"
+_MEASURES = ["tmean", "tmax", "tmin", "af"]
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    monthly: dict[str, pd.DataFrame]
+    """Plain bytes and floats, since it must outlive upgrades of this package and of pandas."""
+
+    monthly: dict[str, bytes]
     rates: dict[tuple[str, str, str], float]
     """By station, variable and period."""
+
+
+def pack(station: Station) -> bytes:
+    columns = (station.monthly[name].to_numpy() for name in _MEASURES)
+    return np.column_stack([station.monthly.index.asi8, *columns]).astype("<f8").tobytes()
+
+
+def _unpack(packed: bytes) -> pd.DataFrame:
+    table = np.frombuffer(packed, "<f8").reshape(-1, 1 + len(_MEASURES))
+    months = pd.PeriodIndex.from_ordinals(table[:, 0].astype(int), freq="M")
+    return pd.DataFrame(table[:, 1:], months, _MEASURES)
 
 
 def changes(old: Snapshot, new: Snapshot) -> list[Row]:
@@ -28,10 +43,10 @@ def changes(old: Snapshot, new: Snapshot) -> list[Row]:
         change = "new station" if station in new.monthly else "dropped station"
         add(station, change, "", "", np.nan, np.nan)
     for station in sorted(old.monthly.keys() & new.monthly.keys()):
-        if old.monthly[station].equals(new.monthly[station]):
+        if old.monthly[station] == new.monthly[station]:
             continue
-        before, after = old.monthly[station].align(new.monthly[station])
-        was, now, mean = before.to_numpy(), after.to_numpy(), list(before).index("tmean")
+        before, after = _unpack(old.monthly[station]).align(_unpack(new.monthly[station]))
+        was, now, mean = before.to_numpy(), after.to_numpy(), _MEASURES.index("tmean")
         differs = ~np.isclose(was, now, equal_nan=True)
         for at in np.flatnonzero(differs.any(axis=1)):
             change, columns = "revised value", np.flatnonzero(differs[at]).tolist()
