@@ -114,7 +114,7 @@ def test_words_and_figures_stay_true(tmp_path, legible, case):
     records, said, unsaid = CASES[case]
     text = report_on(tmp_path, as_table(**records))
     assert [phrase for phrase in said if phrase not in text] == []
-    assert unsaid not in text and not re.search(r"\b(nan|None|inf)\b|the same as", text)
+    assert unsaid not in text and not re.search(r"\b(nan|None|inf)\b|the same", text)
 
 
 def test_a_common_period_too_short_to_compare(tmp_path, legible, stations):

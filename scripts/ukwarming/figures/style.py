@@ -97,13 +97,12 @@ def panel(
     return axes
 
 
-def label(figure: Figure, title: str, subtitle: str, credit: str) -> Figure:
+def label(figure: Figure, title: str, subtitle: str, credit: str) -> None:
     height, x = figure.get_figheight(), MARGIN / WIDTH
     size = 11.5 * min(1, 80 / len(title))
     figure.text(x, 1 - 0.22 / height, title, size=size, weight="bold")
     figure.text(x, 1 - 0.42 / height, subtitle, size=8.5 * min(1, 120 / len(subtitle)), color=MUTED)
     figure.text(x, 0.06 / height, credit, size=6.5, color=MUTED)
-    return figure
 
 
 def render(figure: Figure, suffix: str) -> bytes:

@@ -23,7 +23,6 @@ class CountTrend:
     coefficients: np.ndarray
     covariance: np.ndarray
     df: int
-    dispersion: float
 
     def ratio(self) -> Estimate:
         """The factor by which the count, or the odds, change in a decade."""
@@ -68,4 +67,4 @@ def fit_counts(
     if redrawn is not None:
         shifts = ((redrawn - observed) * trials) @ design @ fit.normalized_cov_params
         covariance = covariance + np.cov(shifts.T)
-    return CountTrend(family, centre, fit.params, covariance, df, dispersion)
+    return CountTrend(family, centre, fit.params, covariance, df)

@@ -76,7 +76,7 @@ def _verdict(row: Row, brief: bool = False) -> str:
     if not row.deciding_years:
         return text
     without = f"without {row.deciding_years}, {num.p_value(row.p_without_them)}"
-    return f"{text}, {link} a few years decide it ({without})"
+    return f"{text}, {link} {verdicts.fragility(row)} ({without})"
 
 
 def _what_remains(row: Row) -> str:

@@ -77,7 +77,7 @@ def _sections(results: Results, own: Tables) -> dict[str, list[Block | Drawing |
             _text(METHOD["comparison"], comparison, overview.standouts(results)),
             Drawing("comparison", results),
             _text(overview.nations(results), overview.geography(results), lead="Geography."),
-            _text(*sources.left_out(results, "comparison", "UK series")),
+            _text(*sources.left_out(results, "comparison", "UK series", "national series")),
             Drawing("station_years", results),
         ],
         "Frost and very warm months": [

@@ -37,7 +37,7 @@ def models(own: Tables) -> Block | None:
             for row in rows
         ],
         "text": "Lower is better. AIC and BIC weigh fit against the number of parameters, the knot "
-        "among them, and are shown above the best model’s; gaps under 2 mean little. The forecast "
+        "among them, and are given less the best model’s; gaps under 2 mean little. The forecast "
         "error is for annual means in later decades that were held out of the fit.",
     }
 
@@ -57,7 +57,7 @@ def _station_row(own: Tables) -> list[str]:
             for p in ("record", "common")
         ),
         cell(own.find("comparison", variable="tmean"), "difference", signed=True),
-        verdicts.headline(bend) if bend else "–",
+        verdicts.headline(bend) + (" (step)" if bend.step else "") if bend else "–",
         ", ".join(sorted({str(step.year) for step in steps})),
         f"{station.estimated_share:.0%}",
     ]

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ukwarming.data.names import JOINT_NAMES, UK, VARIABLES
+from ukwarming.data.names import JOINT_NAMES, NATIONS, UK, VARIABLES
 from ukwarming.models.series import Monthly
 from ukwarming.network import geography
 from ukwarming.network.comparison import Pairing, pair, q_values
@@ -22,11 +22,11 @@ def compare(panel: Panel, scope: Scope) -> Tables:
     tables = Tables()
     regions, left_out = find_regions(panel)
     for station, reason in left_out:
-        tables.leave_out(station, "UK series", reason)
+        tables.leave_out(station, "national series" if station in NATIONS else "UK series", reason)
     for region in regions:
         joint = {v: j for v in panel.values if (j := join(panel, v, region.weights, region.enough))}
         if "tmean" not in joint:
-            tables.leave_out(region.id, "UK series", "its stations do not report together")
+            tables.leave_out(region.id, "joint series", "its stations do not report together")
             continue
         tables.extend(own := analyse(_subject(panel, region, joint, scope)))
         for n in np.flatnonzero(region.weights):

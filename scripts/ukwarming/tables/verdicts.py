@@ -33,6 +33,11 @@ def quadratic_disagrees(row: Row) -> bool:
     return bends != curves or (bends and row.change * row.acceleration < 0)
 
 
+def fragility(row: Row) -> str:
+    only_a_hint = min(row.p_piecewise, row.p_without_them) >= SOME_EVIDENCE
+    return "that hint rests on a few years" if only_a_hint else "a few years decide it"
+
+
 def _judge(row: Row, adjusted: Row | None) -> None:
     grades = {CLEAR: "clear", SOME_EVIDENCE: "some evidence"}
     row.evidence = next((g for p, g in grades.items() if row.p_piecewise < p), NOT_ESTABLISHED)
@@ -52,5 +57,5 @@ def _judge(row: Row, adjusted: Row | None) -> None:
         if quadratic_disagrees(row):
             notes.append("the quadratic disagrees")
         if row.deciding_years:
-            notes.append(f"fragile, as a few years ({row.deciding_years}) decide it")
+            notes.append(f"fragile: {fragility(row)} ({row.deciding_years})")
     row.verdict = "; ".join([headline(row), *notes])
