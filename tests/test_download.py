@@ -1,5 +1,7 @@
 """Downloads, against a server on the loopback address."""
 
+import shutil
+import subprocess
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -8,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from support import ROOT, contents, run, shared, table, times
+from support import ROOT, command, contents, run, shared, table, times
 from test_workflow import DEFAULTS, warmer
 from ukwarming import InputError
 from ukwarming.data import download, simulate
@@ -143,14 +145,39 @@ def test_refreshing(tmp_path, server):
     assert "work/stations/valley.pickle" in redone and "work/stations/oxford.pickle" not in redone
 
 
+def test_a_killed_refresh_leaves_the_kept_data_usable_offline(tmp_path, server):
+    serve(server, OXFORD, VALLEY)
+    run(tmp_path, "tables", source=server.address, **BOTH)
+    before = contents(tmp_path / "results/tables")
+    serve(server, warmer(OXFORD))
+    refresh = command("tables", *REFRESH, source=server.address, **BOTH)
+    server.files["valleydata.txt"] = lambda _: job.kill()
+    with subprocess.Popen(refresh, cwd=tmp_path, stderr=subprocess.DEVNULL) as job:
+        assert job.wait(60) < 0
+    server.files.clear()
+    run(tmp_path, "--unlock", source=server.address, **BOTH)
+    shutil.rmtree(tmp_path / "results")
+    run(tmp_path, "tables", source=server.address, **BOTH)
+    assert contents(tmp_path / "results/tables") == before
+
+
 def test_a_real_refresh_equals_a_cold_run(tmp_path, server, real):
-    config = {"source": server.address, "until": 2024}
+    config = {"source": server.address, "until": 2024, "reference": f"{server.address}/UK.txt"}
+    server.files["UK.txt"] = shared("data/haduk-grid/Tmean/date/UK.txt").read_bytes()
     for vintage, options in ("2024-12", ()), ("2025-09", REFRESH):
-        server.files = {
+        server.files |= {
             p.name: p.read_bytes() for p in shared(f"data/stations-{vintage}").iterdir()
         }
         said = run(tmp_path, "tables", *options, **config)
-    for name in "trends", "acceleration", "comparison", "steps", "uk_series", "extremes":
+    for name in (
+        "trends",
+        "acceleration",
+        "comparison",
+        "steps",
+        "uk_series",
+        "extremes",
+        "reference",
+    ):
         pd.testing.assert_frame_equal(table(tmp_path / "results", name), table(real, name))
     changes = pd.read_csv(tmp_path / "results/changes.csv")
     assert {"new month", "revised value", "withdrawn month", "rate"} == set(changes.change)

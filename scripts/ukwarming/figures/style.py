@@ -22,7 +22,7 @@ from ukwarming.figures import FONTS
 from ukwarming.tables.charts import Curve
 
 INK, MUTED, GREY, FAINT = "#1f2933", "#5b6670", "#aab2b9", "#e6e9ec"
-WARM, PALE_WARM, COOL, PALE_COOL, PURPLE = "#b8401f", "#eba98c", "#23679b", "#9dc1dc", "#6f4c9b"
+WARM, PALE_WARM, COOL, PALE_COOL = "#b8401f", "#eba98c", "#23679b", "#9dc1dc"
 WIDTH, MARGIN, HEAD, FOOT = 6.8, 0.08, 0.72, 0.48
 PER_DECADE = "°C a decade"
 # Path coordinates past a hundredth of a point, which make up most of a packed SVG.

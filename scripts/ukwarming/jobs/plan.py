@@ -87,6 +87,8 @@ class Plan:
         limits.check_count(len(files))
         for path in files:
             limits.check_size(path)
+            if not os.access(path, os.R_OK):
+                raise InputError(f"{path}: permission to read it is denied")
         return list(self.addresses) or files
 
     @property
