@@ -23,9 +23,7 @@ def joint_series(results: Results) -> Figure:
         theirs = [row.met_office for row in rows]
         axes.plot([row.year for row in rows], theirs, color=st.PALE_COOL, linewidth=3.2)
         labels.append((theirs[-1], "Met Office", st.COOL))
-    gaps = np.flatnonzero(np.diff(years) > 1) + 1
-    line = (np.insert(a.astype(float), gaps, np.nan) for a in (years, anomalies))
-    axes.plot(*line, color=st.WARM, linewidth=1)
+    st.broken_line(axes, years, years, anomalies, color=st.WARM, linewidth=1)
     axes.locator_params(axis="x", integer=True)
     st.end_labels(axes, labels, 0.18)
     return figure

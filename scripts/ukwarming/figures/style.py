@@ -133,6 +133,12 @@ def band(axes: Axes, curve: Curve, colour: str, **line: Any) -> None:
     axes.plot(curve.x, curve.y, color=colour, **line)
 
 
+def broken_line(axes: Axes, steps: np.ndarray, x: np.ndarray, y: np.ndarray, **line: Any) -> None:
+    """A line that lifts wherever `steps`, a count of months or years, skips one."""
+    gaps = np.flatnonzero(np.diff(steps) > 1) + 1
+    axes.plot(np.insert(x.astype(float), gaps, np.nan), np.insert(y, gaps, np.nan), **line)
+
+
 def intervals(axes: Axes, rows: Sequence[Sequence[float]], colours: Sequence[str]) -> None:
     """A dot and its interval for each (value, low, high), from the bottom up."""
     (values, lows, highs), at = np.array(rows).T, np.arange(len(rows))

@@ -40,9 +40,8 @@ def seasonal_fit(own: Tables) -> Figure:
     shown = fit.observed.year > fit.observed.year[-1] - SHOWN_YEARS
     time, values = fit.observed.time[shown], fit.observed.values[shown]
     axes = st.panel(figure, right=st.WIDTH - 1.05)
-    gaps = np.flatnonzero(np.diff(fit.observed.index[shown]) > 1) + 1
     axes.vlines(time, fit.fitted[shown], values, st.GREY, linewidth=0.6)
-    axes.plot(*(np.insert(a, gaps, np.nan) for a in (time, fit.fitted[shown])), color=st.WARM)
+    st.broken_line(axes, fit.observed.index[shown], time, fit.fitted[shown], color=st.WARM)
     axes.plot(time, fit.trend[shown], color=st.COOL, dashes=(3.5, 1.5), linewidth=1.2)
     axes.plot(time, values, "o", color=st.INK, markersize=2.4)
     axes.locator_params(axis="x", integer=True)

@@ -72,6 +72,8 @@ class Plan:
     @cached_property
     def files(self) -> list[Path]:
         """The files to read. One that is not wanted is not opened, so it may be broken."""
+        if is_address(self.settings.source):
+            return list(self.addresses)
         found = {
             path: id_from_path(path)
             for path in self.folder
@@ -89,7 +91,7 @@ class Plan:
             limits.check_size(path)
             if not os.access(path, os.R_OK):
                 raise InputError(f"{path}: permission to read it is denied")
-        return list(self.addresses) or files
+        return files
 
     @property
     def unread(self) -> list[Path]:
@@ -116,7 +118,7 @@ class Plan:
     def fingerprint(self) -> str:
         """Ask only once any download has finished."""
         paths = [*self.files, *filter(None, [self.reference])]
-        contents = {str(path): _file_hash(path) for path in paths if path.is_file()}
+        contents = {str(path): file_hash(path) for path in paths if path.is_file()}
         return digest(self.settings, self.catalogue, self.folder, contents, code_hash())
 
 
@@ -156,13 +158,13 @@ def code_hash() -> str:
         for path in files
         if path.suffix in (".py", ".json", ".typ", ".html", ".css", ".js", ".toml")
     )
-    return digest(*map(_file_hash, code), library_versions())
+    return digest(*map(file_hash, code), library_versions())
 
 
 def _looks_readable(path: Path) -> bool:
     return path.suffix.lower() in READABLE and path.is_file() and path.name[0] not in ".~"
 
 
-def _file_hash(path: Path) -> str:
+def file_hash(path: Path) -> str:
     with path.open("rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest()

@@ -1,7 +1,6 @@
 """Rule `tabulate`: gather every fit into the tables, the provenance and the closing lines."""
 
 import csv
-import hashlib
 import io
 import json
 import platform
@@ -92,8 +91,10 @@ def _snapshot(found: dict, everything: Tables) -> changing.Snapshot:
 def _provenance(plan: planning.Plan, found: dict, label: str) -> dict:
     reference = None
     if plan.reference and plan.reference.is_file():
-        content = hashlib.sha256(plan.reference.read_bytes()).hexdigest()
-        reference = {"origin": plan.settings.reference, "sha256": content}
+        reference = {
+            "origin": plan.settings.reference,
+            "sha256": planning.file_hash(plan.reference),
+        }
     versions = {"ukwarming": __version__, "python": platform.python_version()}
     return {
         "data": label,

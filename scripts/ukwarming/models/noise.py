@@ -118,8 +118,7 @@ def _minimise(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The minimum in two dimensions, and the axes of one standard deviation around it.
 
-    Newton's method needs a third of the evaluations of scipy's minimisers here, and its last
-    Hessian is the Laplace approximation.
+    By Newton's method, whose last Hessian is also the Laplace approximation.
     """
     h = 1e-3
     across, up = h * np.eye(2)

@@ -40,8 +40,7 @@ def held_out_errors(series: Monthly, harmonics: int) -> dict[str, float]:
             knot = trends.best_knot(line)
         except CannotFit:
             break
-        time = line.series.time
-        models = line, line.adding(ft.curve(time, ft.centre_year(time))), knot.model
+        models = line, trends.with_curve(line), knot.model
         seasons = ft.harmonics(later.time, harmonics)
         for misses, model in zip(errors.values(), models):
             forecast = model.predict(trends.trend_features(model, later.time, knot.year) | seasons)

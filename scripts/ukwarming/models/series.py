@@ -35,7 +35,7 @@ class Monthly:
         if np.isinf(values).any():
             raise InputError("a series cannot hold infinite values")
         order = index.asi8.argsort()
-        return cls(index.asi8[order], values[order]).where(~np.isnan(values[order]))
+        return cls(index.asi8[order], values[order]).without_gaps()
 
     def __len__(self) -> int:
         return len(self.index)
@@ -60,6 +60,9 @@ class Monthly:
 
     def where(self, keep: np.ndarray) -> "Monthly":
         return Monthly(self.index[keep], self.values[keep])
+
+    def without_gaps(self) -> "Monthly":
+        return self.where(np.isfinite(self.values))
 
     def between(self, first: float = -np.inf, last: float = np.inf) -> "Monthly":
         """From the start of year `first` to the end of year `last`."""

@@ -59,7 +59,10 @@ class PiecewiseFit(Result):
 
 def fit_linear(series: Series, harmonics: int = HARMONICS) -> LinearFit:
     """temperature = constant + rate × t + seasons"""
-    return linear(straight_line(Monthly.of(series), harmonics))
+    monthly = Monthly.of(series)
+    line = straight_line(monthly, harmonics)
+    rate, level = line.estimate("rate"), line.estimate("constant")
+    return LinearFit(rate, level, ft.centre_year(monthly.time), *monthly.span, len(monthly), line)
 
 
 def fit_quadratic(series: Series, harmonics: int = HARMONICS) -> QuadraticFit:
@@ -81,19 +84,16 @@ def straight_line(series: Monthly, harmonics: int, like: Noise | None = None) ->
     )
 
 
-def linear(line: Regression) -> LinearFit:
-    series = line.series
-    rate, level = line.estimate("rate"), line.estimate("constant")
-    return LinearFit(rate, level, ft.centre_year(series.time), *series.span, len(series), line)
+def with_curve(line: Regression) -> Regression:
+    time = line.series.time
+    return line.adding(ft.curve(time, ft.centre_year(time)))
 
 
 def quadratic(line: Regression) -> QuadraticFit:
     line.series.require_years(2 * KNOT_MARGIN_YEARS, "a change in rate")
-    time = line.series.time
-    centre = ft.centre_year(time)
-    curved = line.adding(ft.curve(time, centre))
+    time, curved = line.series.time, with_curve(line)
     acceleration = curved.estimate("acceleration")
-    now = curved.estimate({"rate": 1, "acceleration": ft.decades(time[-1], centre)})
+    now = curved.estimate({"rate": 1, "acceleration": ft.decades(time[-1], ft.centre_year(time))})
     return QuadraticFit(acceleration, acceleration.p, now, curved)
 
 

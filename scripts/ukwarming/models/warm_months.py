@@ -77,7 +77,7 @@ def fit_warm_months(series: Series) -> WarmMonthsFit:
 def _thresholds(base: np.ndarray) -> np.ndarray:
     """Percentiles over the years, by Weibull's position: a new year exceeds it 10% of the time.
 
-    np.nanquantile gives the same, a hundred times more slowly.
+    np.nanquantile gives the same, but loops in Python over every month of every draw.
     """
     counts = np.isfinite(base).sum(axis=-2, keepdims=True)
     position = np.minimum(PERCENTILE * (counts + 1), counts) - 1

@@ -47,4 +47,4 @@ class Panel:
 
     def series(self, values: np.ndarray) -> Monthly:
         """One value for each row of the panel, as a series without the gaps."""
-        return Monthly(self.index, values).where(np.isfinite(values))
+        return Monthly(self.index, values).without_gaps()

@@ -47,9 +47,9 @@ def find_steps(around: Neighbourhood, moves: list[int]) -> list[Step]:
             documented.append(month)
             model = model.adding(_step(series, month))
     searched: dict[int, float] = {}
-    tried = list(documented)
-    while len(tried) < len(documented) + MOST_STEPS:
-        dates = _testable(series, np.unique(series.index // 12 * 12), tried, MIN_MONTHS_APART)
+    januaries = np.unique(series.index // 12 * 12)
+    while len(searched) < MOST_STEPS:
+        dates = _testable(series, januaries, [*documented, *searched], MIN_MONTHS_APART)
         if not len(dates):
             break
         found = search(model, ft.steps(series.time, 1970 + dates / 12))
@@ -60,7 +60,6 @@ def find_steps(around: Neighbourhood, moves: list[int]) -> list[Step]:
         if (p := found.given(stepped.noise).p) >= SEARCH_LEVEL:
             break
         model, searched[month] = stepped, p
-        tried.append(month)
     steps = [Step(month, model.estimate(str(month)), True) for month in documented]
     steps += filter(None, (_confirmed(around, model, month, p) for month, p in searched.items()))
     return sorted(steps, key=lambda step: step.month)

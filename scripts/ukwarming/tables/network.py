@@ -48,10 +48,7 @@ def _subject(panel: Panel, region: Region, joint: dict[str, JointSeries], scope:
     if frost := joint.get("af"):
         days = frost.anomalies.less(-frost.mean_normals)
         series["af"] = Monthly(days.index, days.values.clip(0))
-    shortfalls = {
-        v: common_shortfall(series[v].index, scope.since, panel.newest) for v in VARIABLES
-    }
-    return Subject(region.id, series, shortfalls, scope)
+    return Subject(region.id, series, scope, panel.newest)
 
 
 def _add_uk_series(tables: Tables, joint: dict[str, JointSeries]) -> None:
@@ -79,10 +76,11 @@ def _add_comparison(
     tables: Tables, panel: Panel, region: Region, variable: str, joint: JointSeries, scope: Scope
 ) -> None:
     pairings: dict[int, Pairing] = {}
+    joint_falls_short = common_shortfall(joint.anomalies.index, scope.since, panel.newest)
     for n, station in enumerate(panel.ids):
         series = panel.series(panel.values[variable][:, n]).between(scope.since)
         reason = common_shortfall(series.index, scope.since, panel.newest)
-        if not reason and common_shortfall(joint.anomalies.index, scope.since, panel.newest):
+        if not reason and joint_falls_short:
             reason = f"the series for {JOINT_NAMES[region.id]} does not cover the common period"
         if not reason and not region.weights[n]:
             reason = "it has no position in the UK"

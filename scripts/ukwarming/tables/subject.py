@@ -1,6 +1,7 @@
 """What is analysed: a station or a joint series, over its record and the common period."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -31,9 +32,9 @@ class Subject:
     id: str
     series: dict[str, Monthly]
     """Each of VARIABLES, and af."""
-    shortfalls: dict[str, str]
-    """For each of VARIABLES, from `common_shortfall`."""
     scope: Scope
+    newest: int
+    """The last month with a mean temperature anywhere."""
     flagged: dict[str, np.ndarray] = field(default_factory=dict)
     """The months that are estimated, and those that are provisional."""
 
@@ -41,13 +42,15 @@ class Subject:
     def of(cls, station: Station, scope: Scope, newest: int) -> "Subject":
         index = station.monthly.index.asi8
         columns = {name: station.monthly[name].to_numpy() for name in station.monthly}
-        series = {
-            name: Monthly(index, columns[name]).where(np.isfinite(columns[name]))
-            for name in (*VARIABLES, "af")
-        }
-        shortfalls = {v: common_shortfall(series[v].index, scope.since, newest) for v in VARIABLES}
+        series = {name: Monthly(index, columns[name]).without_gaps() for name in (*VARIABLES, "af")}
         flagged = {flag: index[columns[flag]] for flag in ("estimated", "provisional")}
-        return cls(station.id, series, shortfalls, scope, flagged)
+        return cls(station.id, series, scope, newest, flagged)
+
+    @cached_property
+    def shortfalls(self) -> dict[str, str]:
+        """`common_shortfall` for each of VARIABLES."""
+        since = self.scope.since
+        return {v: common_shortfall(self.series[v].index, since, self.newest) for v in VARIABLES}
 
     def periods(self, variable: str = "tmean") -> dict[str, int]:
         """The first year of each period over which this variable is analysed."""
