@@ -161,6 +161,7 @@ REFUSED = {
     "could both be tmax": CLEAN.assign(maximum=1).to_csv(),
     "in the future": CSV + "2190,1,5,1\n",
     "line 2 opens a quotation": CSV.replace("\n1980,2,", ',"a note\n1980,2,'),
+    "line 3 could be commented out": "station,date,tmean\nTown,2000-01,5\n# Town,2000-02,6\n",
     "collide": TWO_NAMES.to_csv(),
 }
 
@@ -188,6 +189,11 @@ def test_a_slip_in_a_name_does_not_split_a_station():
     names = ["ST IVES.", *["St Ives"] * (len(CLEAN) - 1)]
     station = read(CLEAN.assign(station=names).to_csv())
     assert (station.id, station.name, len(station.monthly)) == ("stives", "St Ives", len(CLEAN))
+
+
+def test_a_name_that_starts_with_a_hash_is_not_a_comment():
+    text = "station,date,tmean\n# 1 Mast,2000-01,5\n# checked, twice\nTown,2000-01,6\n"
+    assert [s.name for s in parse(text.encode(), Path("x.csv"))] == ["# 1 Mast", "Town"]
 
 
 def test_limits(tmp_path):

@@ -68,8 +68,8 @@ def data_rows(sheet: Sheet, columns: dict[str, int]) -> Rows:
 
 def _is_note(cells: list[str], columns: dict[str, int], spaced: bool) -> bool:
     date = cells[date_columns(columns)[0]]
-    first = next(filter(None, cells))
-    if first.startswith("# ") or _SUMMARY.match(date or first):
+    label = date or next(filter(None, cells))
+    if label.startswith("# ") or _SUMMARY.match(label):
         return True
     if re.match(r"\W*\d|\S{0,3}\d\S*$", date) or month_number(date[:3]):
         return False

@@ -86,6 +86,12 @@ def _by_station(rows: layout.Rows, columns: dict[str, int]) -> dict[str, tuple[s
                     f"line {line}: the ids of {other!r} and {cells[at]!r} collide, "
                     f"as both are {station_id!r}. Rename one"
                 )
+        hashed = [line for line, cells in own if cells[at].startswith("#")]
+        if 0 < len(hashed) < len(own):
+            raise InputError(
+                f"line {hashed[0]} could be commented out or a misspelt name. "
+                "Delete the row, or its #"
+            )
         ((name, _),) = Counter(spellings.values()).most_common(1)
         named[station_id] = " ".join(name.split()), own
     return named
