@@ -41,7 +41,8 @@ def test_the_check_fails_when_a_rate_moves_and_says_what_moved(tmp_path):
     rates.to_csv(kept / "trends.csv", index=False)
     hashes = json.loads((kept / published.HASHES).read_text())
     (kept / published.HASHES).write_text(json.dumps(hashes | {"simulated02": "other"}))
-    check = [sys.executable, "-m", "ukwarming.published", "check", "--source", "demo"]
+    tool = [sys.executable, "-m", "ukwarming.published", "--source", "demo"]
+    check = [*tool, "check"]
     heading, first, second, _ = map(str.split, execute(check, tmp_path, False).splitlines())
     assert {"station", "old", "new", "difference"} <= set(heading)
     assert (first[0], first[-1], second[0], second[-1]) == (
@@ -50,7 +51,7 @@ def test_the_check_fails_when_a_rate_moves_and_says_what_moved(tmp_path):
         "simulated02",
         "data",
     )
-    execute([arg.replace("check", "publish") for arg in check], tmp_path)
+    execute([*tool, "publish"], tmp_path)
     assert "matches" in execute(check, tmp_path)
 
 
