@@ -111,6 +111,16 @@ def test_asking_for_one_file_brings_it_up_to_date(tmp_path, stations):
     assert (table(tmp_path / "results", "trends").rate > before.rate).all()
 
 
+def test_asking_for_one_figure_leaves_no_stale_answer(tmp_path, stations):
+    source, results = write_stations(tmp_path / "source", stations[:3]), tmp_path / "results"
+    assert "How fast" in run(tmp_path, source=source)
+    write_stations(source, map(warmer, stations[:2]))
+    assert "How fast" not in run(tmp_path, "results/figures/stations/simulated2.png", source=source)
+    left = {name for name in times(results) if not name.startswith(("work", "logs"))}
+    assert left == {f"figures/stations/simulated{n}.{s}" for n in (2, 3) for s in ("png", "svg")}
+    assert "revised values" in run(tmp_path, source=source)
+
+
 def test_editing_the_package_reruns(tmp_path, stations, monkeypatch):
     for name in "scripts", "workflow", "config", "profiles":
         shutil.copytree(ROOT / name, tmp_path / name)

@@ -121,7 +121,7 @@ def start():
 
 def finish():
     pool.stop()
-    remove_stale(OUT, records())
+    remove_stale(OUT, inventory())
     atexit.register(print, terminal.closing(OUT), flush=True)
 
 

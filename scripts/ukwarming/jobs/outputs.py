@@ -1,8 +1,11 @@
 """The names of the figures, and the clearing away of results that no longer hold."""
 
-from collections.abc import Collection
-from itertools import product
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+from ukwarming.data.names import file_stem
+from ukwarming.jobs import plan as planning
+from ukwarming.tables.columns import COLUMNS
 
 FORMATS = ("svg", "png")
 FOCUS_FIGURES = (
@@ -17,21 +20,30 @@ FOCUS_FIGURES = (
 NETWORK_FIGURES = ("joint_series", "comparison", "station_years", "neighbours")
 
 
-def remove_stale(outdir: Path, stations: Collection[str]) -> None:
-    """Delete what belongs to a dropped station, or is older than the results it was drawn from."""
-    work = outdir / "work"
-    sources = {f"report.{suffix}": work / "results.pickle" for suffix in ("html", "pdf")}
-    figures = dict.fromkeys(FOCUS_FIGURES, work / "focus.pickle")
-    figures |= dict.fromkeys(NETWORK_FIGURES, work / "results.pickle")
-    for fit in list(work.glob("stations/*.pickle")):
-        figures[f"stations/{fit.stem}"] = fit
-        if fit.stem not in stations:
-            for path in fit, *outdir.glob(f"logs/*_station/{fit.stem}.log"):
+def remove_stale(outdir: Path, inventory: str) -> None:
+    """Delete each result whose source has gone or is newer, as after a run for only some files."""
+    for source, names in _made_from(outdir, inventory):
+        made = source.stat().st_mtime if source and source.exists() else float("inf")
+        for path in map(outdir.joinpath, names):
+            if path.exists() and path.stat().st_mtime < made:
                 path.unlink()
-    sources |= {
-        f"figures/{name}.{suffix}": figures[name] for name, suffix in product(figures, FORMATS)
-    }
-    for name, source in sources.items():
-        path = outdir / name
-        if path.exists() and (not source.exists() or path.stat().st_mtime < source.stat().st_mtime):
-            path.unlink()
+
+
+def _made_from(outdir: Path, inventory: str) -> Iterator[tuple[Path | None, list[str]]]:
+    """Each source, before any that is made from it, with its products' paths in `outdir`."""
+    found = planning.inventory(inventory)
+    records = {stem: Path(path) for stem, path in found["records"].items()}
+    for fit in list(outdir.glob("work/stations/*.pickle")):
+        logs = [f"logs/{rule}_station/{fit.stem}.log" for rule in ("fit", "plot")]
+        yield records.get(fit.stem), [f"work/stations/{fit.name}", *logs]
+        yield fit, _figures([f"stations/{fit.stem}"])
+    focus, results = "work/focus.pickle", "work/results.pickle"
+    yield records[file_stem(found["focus"])], [focus]
+    yield outdir / focus, _figures(FOCUS_FIGURES)
+    tables = [f"tables/{name}.csv" for name in COLUMNS]
+    yield Path(inventory), [results, *tables, "provenance.json", "changes.csv", "work/summary.txt"]
+    yield outdir / results, ["report.html", "report.pdf", *_figures(NETWORK_FIGURES)]
+
+
+def _figures(names: Iterable[str]) -> list[str]:
+    return [f"figures/{name}.{suffix}" for name in names for suffix in FORMATS]
