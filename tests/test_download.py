@@ -124,6 +124,16 @@ def test_with_no_network_and_no_copy_one_message_gives_both_choices(tmp_path, se
     assert not (tmp_path / "results").exists()
 
 
+def test_downloading_alone_and_then_running_offline(tmp_path, server):
+    serve(server, OXFORD, VALLEY)
+    assert "Downloaded 2" in run(tmp_path, "download", source=server.address, **BOTH)
+    assert not (tmp_path / "results").exists()
+    server.requests.clear()
+    assert "Nothing" in run(tmp_path, "--until", "download", source=server.address, **BOTH)
+    assert "How fast" in run(tmp_path, "tables", source=server.address, **BOTH)
+    assert not server.requests
+
+
 def test_refreshing(tmp_path, server):
     config = {"source": server.address, "reference": f"{server.address}/UK.txt", **BOTH}
     results = tmp_path / "results"

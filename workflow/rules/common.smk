@@ -2,9 +2,12 @@
 
 import atexit
 import sys
+from contextlib import suppress
 from datetime import date
 from functools import cache
 from pathlib import Path
+
+from snakemake.exceptions import IncompleteCheckpointException
 
 ROOT = Path(workflow.basedir)
 sys.path.insert(0, str(ROOT / "scripts"))
@@ -121,8 +124,9 @@ def start():
 
 def finish():
     pool.stop()
-    remove_stale(OUT, inventory())
-    atexit.register(print, terminal.closing(OUT), flush=True)
+    with suppress(IncompleteCheckpointException):  # a run that only downloads has no results
+        remove_stale(OUT, inventory())
+        atexit.register(print, terminal.closing(OUT), flush=True)
 
 
 logger.addFilter(worth_showing)

@@ -133,8 +133,9 @@ def alarm(name: str, outputs: list[str]) -> str:
 
     Asked for a file that exists, Snakemake does not remake a missing input far upstream.
     """
-    path = Path(".snakemake", f"{name}.alarm")
-    path.parent.mkdir(exist_ok=True)
+    # A folder each, since Snakemake lists a folder once and misses what is added later.
+    path = Path(".snakemake", f"before-{name}", "alarm")
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.touch()
     if all(Path(output).exists() for output in outputs):
         os.utime(path, (1, 1))
