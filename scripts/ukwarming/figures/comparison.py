@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from ukwarming.data import land
 from ukwarming.data.names import UK
 from ukwarming.figures import style as st
+from ukwarming.figures.notation import PER_DECADE, decimal
 from ukwarming.models.fragility import SOME_EVIDENCE
 from ukwarming.tables.results import Results
 
@@ -73,7 +74,7 @@ def _map(figure: Figure, results: Results) -> None:
     key = st.panel(figure, 0.15, 1.15, 0.9, figure.get_figheight() - 0.99, grid="")
     for n, colour in enumerate(rate_colours(list(range(10)))):
         st.boxes(key, [n + 0.5], 0, 1.02, 1, colour)
-    key.text(0, 1.6, st.PER_DECADE, size=7.5)
-    key.text(0, -0.4, st.signed(min(rates)), size=7.5, va="top")
-    key.text(10, -0.4, st.signed(max(rates)), size=7.5, va="top", ha="right")
+    key.text(0, 1.6, PER_DECADE, size=7.5)
+    key.text(0, -0.4, decimal(min(rates), signed=True), size=7.5, va="top")
+    key.text(10, -0.4, decimal(max(rates), signed=True), size=7.5, va="top", ha="right")
     key.set_axis_off()

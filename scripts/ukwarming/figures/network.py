@@ -5,6 +5,7 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 
 from ukwarming.figures import style as st
+from ukwarming.figures.notation import decimal
 from ukwarming.tables.results import Results
 from ukwarming.tables.rows import Row
 
@@ -79,7 +80,8 @@ def neighbours(results: Results) -> Figure:
         for row in results.of[step.station].all("steps", variable=step.variable):
             dashes = () if row.documented else (2, 1.5)
             axes.axvline(row.year + (row.month - 1) / 12, color=st.WARM, linewidth=1, dashes=dashes)
-        axes.set_title(f"{st.signed(step.size)} °C", loc="right", color=st.WARM, weight="normal")
+        size = f"{decimal(step.size, signed=True)} °C"
+        axes.set_title(size, loc="right", color=st.WARM, weight="normal")
         reach = max(1.1, 1.05 * abs(difference).max())
         axes.set_ylim(-reach, reach)
         axes.locator_params(axis="y", nbins=4)

@@ -24,7 +24,6 @@ from ukwarming.tables.charts import Curve
 INK, MUTED, GREY, FAINT = "#1f2933", "#5b6670", "#aab2b9", "#e6e9ec"
 WARM, PALE_WARM, COOL, PALE_COOL = "#b8401f", "#eba98c", "#23679b", "#9dc1dc"
 WIDTH, MARGIN, HEAD, FOOT = 6.8, 0.08, 0.72, 0.48
-PER_DECADE = "°C a decade"
 # Path coordinates past a hundredth of a point, which make up most of a packed SVG.
 _SPARE_DIGITS = re.compile(rb"(\n[ML] -?\d+\.\d\d)\d*( -?\d+\.\d\d)\d*")
 _SAVING: dict[str, dict[str, Any]] = {
@@ -176,7 +175,3 @@ def end_labels(axes: Axes, labels: list[tuple[float, str, str]], inches: float =
 
 def short(name: str, length: int = 20) -> str:
     return name if len(name) <= length else name[: length - 1] + "…"
-
-
-def signed(value: float) -> str:
-    return f"{value:+z.2f}".replace("-", "−")

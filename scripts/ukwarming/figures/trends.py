@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ukwarming.figures import style as st
+from ukwarming.figures.notation import PER_DECADE, decimal
 from ukwarming.models.features import SEASONS
 from ukwarming.models.fragility import SOME_EVIDENCE
 from ukwarming.tables.charts import Curve
@@ -28,7 +29,7 @@ def briefing(own: Tables) -> Figure:
         else:
             continue
         years = f"{row.start[:4]}–{row.end[:4]}"
-        labels.append((curve.y[-1], f"{years}\n{st.signed(row.rate)} °C/decade", colour))
+        labels.append((curve.y[-1], f"{years}\n{decimal(row.rate, signed=True)} °C/decade", colour))
     if labels:
         st.end_labels(axes, labels, 0.34)
     axes.locator_params(axis="x", integer=True)
@@ -65,7 +66,8 @@ def seasons(own: Tables) -> Figure:
     if year := own.find("trends", variable="tmean", period=period):
         axes.axvline(year.rate, color=st.INK, linewidth=0.8, dashes=(3, 2))
         axes.text(year.rate, 3.8, "Whole year", ha="center", va="bottom")
-    st.end_labels(axes, [(n, st.signed(r.estimate), st.WARM) for n, r in enumerate(rows)], 0.1)
+    labels = [(n, decimal(row.estimate, signed=True), st.WARM) for n, row in enumerate(rows)]
+    st.end_labels(axes, labels, 0.1)
     return figure
 
 
@@ -81,7 +83,7 @@ def models(own: Tables) -> Figure:
     labels = [
         (
             own.charts.get(row.model, own.charts["record"]).y[-1],
-            f"{row.model.title()}\nends at {st.signed(row.rate_now)}/decade",
+            f"{row.model.title()}\nends at {decimal(row.rate_now, signed=True)}/decade",
             looks.get(row.model, [st.INK])[0],
         )
         for row in own.all("models", period="record")
@@ -95,7 +97,7 @@ def start_year(own: Tables) -> Figure:
     left = st.panel(figure, right=3.2, top=0.85)
     st.band(left, Curve(*np.array([(r.year, r.rate, r.low, r.high) for r in rows]).T), st.INK)
     left.axhline(0, color=st.MUTED, linewidth=0.6)
-    left.set_title(f"Rate, {st.PER_DECADE}")
+    left.set_title(f"Rate, {PER_DECADE}")
     right = st.panel(figure, 3.8, st.WIDTH - 0.75, top=0.85)
     right.set_title("p for a change in rate")
     labels = []

@@ -1,7 +1,8 @@
 """The verdicts on acceleration, in sentences."""
 
+from ukwarming.figures.notation import PER_DECADE, decimal
 from ukwarming.report import numbers as num
-from ukwarming.report.findings import PER_DECADE, name, place, sentences, why_not
+from ukwarming.report.findings import name, place, sentences, why_not
 from ukwarming.tables import verdicts
 from ukwarming.tables.results import Results
 from ukwarming.tables.rows import Row, Tables
@@ -86,6 +87,6 @@ def _what_remains(row: Row) -> str:
     if row.evidence != verdicts.NOT_ESTABLISHED:
         return ""
     return (
-        f"These years would reveal a change of {num.decimal(row.detectable_change)} {PER_DECADE} "
+        f"These years would reveal a change of {decimal(row.detectable_change)} {PER_DECADE} "
         "at their middle 80% of the time; a smaller one could well be missed."
     )

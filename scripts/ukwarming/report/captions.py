@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from ukwarming.data.names import UK
 from ukwarming.errors import CannotFit
+from ukwarming.figures.notation import PER_DECADE, decimal
 from ukwarming.models.fragility import SOME_EVIDENCE
 from ukwarming.report import findings
 from ukwarming.report import numbers as num
-from ukwarming.report.findings import PER_DECADE
 from ukwarming.tables.results import Results
 from ukwarming.tables.rows import Row, Tables
 
@@ -89,7 +89,7 @@ def residuals(own: Tables) -> Caption:
     first = _needed(own, "trend", own.find("autocorrelation"))
     return Caption(
         f"One month’s residual at {findings.name(own)} has a correlation of "
-        f"{num.decimal(first.residuals)} with the next",
+        f"{decimal(first.residuals)} with the next",
         "What the linear model leaves over (grey), and what the noise model expects (red)",
         "Look for drift over time, months outside the model’s range, correlation that outlasts the "
         "red curve, and tails that leave the straight line. Each would put the intervals in doubt.",

@@ -1,11 +1,11 @@
 """What one station's, or joint series', rows say, in sentences."""
 
 from ukwarming.data.names import JOINT_NAMES
+from ukwarming.figures.notation import PER_DECADE, decimal
 from ukwarming.models.fragility import SOME_EVIDENCE
 from ukwarming.report import numbers as num
 from ukwarming.tables.rows import Tables
 
-PER_DECADE = "°C a decade"
 VARIABLE_NAMES = {"tmean": "mean temperature", "tmax": "daily maxima", "tmin": "daily minima"}
 
 
@@ -53,7 +53,7 @@ def other_rates(own: Tables) -> str:
 
 def robustness(own: Tables) -> str:
     variations = [
-        f"{num.decimal(row.rate)} without {flag} months"
+        f"{decimal(row.rate)} without {flag} months"
         for flag in ("estimated", "provisional")
         if (row := own.find("sensitivity", varied=f"without_{flag}"))
         and getattr(own.one("trends", variable="tmean"), flag)
@@ -146,7 +146,7 @@ def audit(own: Tables) -> list[str]:
         size = num.estimate(step, "size", "°C", signed=True)
         line = f"{event} in {step.year}: {VARIABLE_NAMES[step.variable]} {size} against neighbours"
         if step.rate is not None:
-            rates = map(num.decimal, (step.rate, step.rate_without_step))
+            rates = map(decimal, (step.rate, step.rate_without_step))
             line += "; the record’s rate is {} with it and {} without".format(*rates)
         lines.append(f"{line}.")
     if unchecked := own.find("left_out", analysis="audit", variable="tmean"):

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from ukwarming.figures.notation import PER_DECADE
 from ukwarming.report import numbers as num
-from ukwarming.report.findings import PER_DECADE
 from ukwarming.tables import verdicts
 from ukwarming.tables.results import Results
 from ukwarming.tables.rows import Row, Tables

@@ -4,11 +4,8 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from ukwarming.data.dates import MONTH_NAMES
+from ukwarming.figures.notation import decimal
 from ukwarming.tables.rows import Row
-
-
-def decimal(value: float, places: int = 2, signed: bool = False) -> str:
-    return f"{value:{'+' if signed and round(value, places) else ''}z.{places}f}".replace("-", "−")
 
 
 def places_for(low: float, high: float) -> int:

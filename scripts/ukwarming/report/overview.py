@@ -1,10 +1,11 @@
 """What the stations say together, in sentences."""
 
 from ukwarming.data.names import NATIONS, UK
+from ukwarming.figures.notation import PER_DECADE, decimal
 from ukwarming.models.fragility import SOME_EVIDENCE
 from ukwarming.report import acceleration, findings
 from ukwarming.report import numbers as num
-from ukwarming.report.findings import PER_DECADE, sentences
+from ukwarming.report.findings import sentences
 from ukwarming.tables.results import Results
 
 
@@ -99,12 +100,12 @@ def reference(results: Results) -> str:
     text = sentences(
         f"Over {num.years(sd)} its annual means differ from the Met Office’s own UK series with a "
         f"standard deviation of {sd.difference:.3f} °C.",
-        f"It puts {num.years(recent)} at {num.decimal(recent.stations, signed=True)} °C on "
-        f"1961–1990, against the Met Office’s {num.decimal(recent.met_office, signed=True)}.",
+        f"It puts {num.years(recent)} at {decimal(recent.stations, signed=True)} °C on "
+        f"1961–1990, against the Met Office’s {decimal(recent.met_office, signed=True)}.",
     )
     if not rate:
         return text
-    ours, theirs = num.decimal(rate.stations), num.decimal(rate.met_office)
+    ours, theirs = decimal(rate.stations), decimal(rate.met_office)
     return f"{text} Their rates over {num.years(rate)} are {ours} and {theirs}."
 
 
