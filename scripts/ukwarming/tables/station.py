@@ -76,8 +76,7 @@ def _add_trend(tables: Tables, subject: Subject, key: dict, fit: trends.LinearFi
 def _add_acceleration(tables: Tables, subject: Subject, key: dict, fit: trends.LinearFit) -> None:
     line, harmonics = fit.regression, subject.scope.harmonics
     bent, curved = trends.piecewise(line), trends.quadratic(line)
-    headline = key["variable"] == "tmean"
-    deciding = fragility.deciding_years(line, bent.p, harmonics) if headline else None
+    deciding = fragility.deciding_years(line, bent.p, harmonics)
     cells = spread("acceleration", curved.acceleration, prefixed=True)
     for name in ("rate_before", "rate_after", "change"):
         cells |= spread(name, getattr(bent, name), prefixed=True)
@@ -91,7 +90,7 @@ def _add_acceleration(tables: Tables, subject: Subject, key: dict, fit: trends.L
         deciding_years=deciding and f"{deciding.first}–{deciding.last}",
         p_without_them=deciding and deciding.p_without,
     )
-    if not headline:
+    if key["variable"] != "tmean":
         return
     errors = selection.held_out_errors(line.series, harmonics)
     for model, regression, now in (
