@@ -155,3 +155,16 @@ def audit(seed: int, size: int, moved: int) -> Outcome:
             found += [any(abs(s.year - move.year) <= 2 for s in seen) for move in site.moves]
     sound = [not site.moves for site in panel.sites]
     return {"Sound stations flagged": flagged[sound].mean(), "0.5 °C step found": np.mean(found)}
+
+
+def many_steps(seed: int, count: int, drift: float = 0) -> Outcome:
+    """Steps up or down at one station, ten or more years apart. `drift` is in °C per decade."""
+    panel, rng = Panel.of(simulate.network(16, seed, 0), ["tmean"]), np.random.default_rng(seed)
+    years = rng.choice(np.arange(1965, 2016, 10), count, replace=False)
+    sizes = rng.choice([-1, 1], count) * simulate.MOVE_SIZE
+    panel.values["tmean"][:, 0] += (1970 + panel.index[:, None] // 12 >= years) @ sizes
+    panel.values["tmean"][:, 0] += drift * panel.index / 120
+    around = neighbours.neighbourhood(panel, neighbours.anomalies(panel, "tmean"), 0)
+    seen = np.array([step.year for step in steps.find_steps(around, [])])
+    close = abs(seen[:, None] - years) <= 2
+    return {"Steps found": close.any(axis=0).mean(), "Any false step": not close.any(axis=1).all()}

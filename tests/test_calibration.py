@@ -6,7 +6,7 @@ import pytest
 from studies import trials
 
 
-def rates(trial, count, **case):
+def rates(trial, count, /, **case):
     return pd.DataFrame([trial(seed, **case) for seed in range(count)]).mean()
 
 
@@ -43,3 +43,9 @@ def test_networks():
 def test_audit():
     found = rates(trials.audit, 15, size=16, moved=2)
     assert found["Sound stations flagged"] <= 0.08 and found["0.5 °C step found"] >= 0.8
+
+
+@pytest.mark.parametrize("case", [{"count": 4}, {"count": 3, "drift": 0.15}])
+def test_steps_do_not_mask_each_other(case):
+    found = rates(trials.many_steps, 40, **case)
+    assert found["Steps found"] >= 0.85 and found["Any false step"] <= 0.1

@@ -1,10 +1,12 @@
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
 
 from ukwarming.data import land, simulate
 from ukwarming.data.names import VARIABLES
+from ukwarming.models import levels
 from ukwarming.network.joint import join, linked, two_way
 from ukwarming.network.panel import Panel
 from ukwarming.network.regions import find_regions
@@ -74,3 +76,20 @@ def test_a_knot_that_a_step_explains_is_not_acceleration():
     bend, (step,) = own.one("acceleration", variable="tmean"), tables.all("steps")
     assert bend.p_piecewise < 0.01 and bend.verdict.startswith("not established; a step in 2012")
     assert step.low < 2 < step.high and step.rate_without_step < step.rate - 0.1
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_cuts_are_the_best_of_all_that_are_allowed(seed):
+    rng = np.random.default_rng(seed)
+    values = rng.normal(size=120) + np.repeat(rng.normal(0, 2, 12), 10)
+    fixed = [55] * (seed % 2)
+    allowed = [at for at in range(10, 120, 10) if not fixed or abs(at - 55) > 10]
+    penalty = levels.PENALTY * np.mean(np.diff(values) ** 2) / 2
+
+    def cost(cuts):
+        stretches = np.split(values, sorted([*cuts, *fixed]))
+        return sum(s.var() * len(s) for s in stretches) + penalty * len(cuts)
+
+    every = (c for count in range(levels.MOST_CUTS + 1) for c in combinations(allowed, count))
+    best = min((cuts for cuts in every if (np.diff(cuts) >= 20).all()), key=cost)
+    assert tuple(levels.best_cuts(values, np.array(allowed), np.array(fixed, int), 20)) == best

@@ -34,6 +34,7 @@ def test_verdicts(real):
     assert verdict["oxford", "record"] == "clear speed-up"
     assert verdict["cambridge", "record"].startswith("not established")
     assert "1959–1961" in verdict["cambridge", "record"]
+    assert table(real, "acceleration").groupby("variable").deciding_years.count().all()
     assert verdict["armagh", "record"].startswith("not established; a step in 188")
     assert all(verdict[s, "common"].startswith("not established") for s in ("oxford", "cambridge"))
 
@@ -69,5 +70,7 @@ def test_the_audit(real):
         row(real, "steps", station="whitby", variable=v, year=2000) for v in ("tmax", "tmin")
     )
     assert tmax.documented and tmax["size"] == pytest.approx(0.5, abs=0.1) and tmax.q < 0.01
-    assert tmin.low < -0.2 and tmin["size"] < 0
+    assert tmin["size"] == pytest.approx(-0.2, abs=0.1)
+    valley = row(real, "acceleration", station="valley", variable="tmin", period="record")
+    assert "a step in 1941" in valley.verdict  # not the smaller one that is nearer its knot
     assert "2022 2023 2024" in row(real, "stations", station="newtonrigg").estimated_years

@@ -1,21 +1,21 @@
 """Sudden shifts of a station against its neighbours, such as a move of site makes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ukwarming.models import features as ft
 from ukwarming.models import trends
 from ukwarming.models.estimates import Estimate
-from ukwarming.models.regression import Regression
-from ukwarming.models.search import search
+from ukwarming.models.levels import best_cuts
+from ukwarming.models.regression import Regression, regress
 from ukwarming.models.series import Monthly
 from ukwarming.network.neighbours import FEWEST, Neighbourhood
 
 SEARCH_LEVEL = 0.005
+"""Shared among the dates searched, by Bonferroni's rule."""
 SMALLEST = 0.2
 """°C. Below this, a neighbour's own step could be what shows."""
-MOST_STEPS = 4
 MIN_MONTHS_EACH_SIDE = 24
 MIN_MONTHS_APART = 48
 AGREEMENT_MONTHS = 120
@@ -35,33 +35,36 @@ class Step:
 
 
 def find_steps(around: Neighbourhood, moves: list[int]) -> list[Step]:
-    """Test each documented move at its date, then add the best 1 January while it stands out.
+    """Test each documented move at its date, and search for other steps on 1 January.
 
-    The model keeps a trend, so a station that steadily outwarms its neighbours shows no step.
+    Steps are proposed all at once and then weeded out. Tested one by one as they were found, they
+    would mask each other, as the rest would count as persistent noise.
     """
     series = around.difference
-    model = trends.straight_line(series, harmonics=0)
     documented: list[int] = []
     for month in moves:
         if len(_testable(series, np.array([month]), documented, MIN_MONTHS_EACH_SIDE)):
             documented.append(month)
-            model = model.adding(_step(series, month))
-    searched: dict[int, float] = {}
-    januaries = np.unique(series.index // 12 * 12)
-    while len(searched) < MOST_STEPS:
-        dates = _testable(series, januaries, [*documented, *searched], MIN_MONTHS_APART)
-        if not len(dates):
+    dates = _testable(series, np.unique(series.index // 12 * 12), documented, MIN_MONTHS_APART)
+    # With no trend yet, since a steep one and steps against it can mimic almost any series.
+    at = series.index.searchsorted
+    cuts = best_cuts(series.values, at(dates), at(documented), MIN_MONTHS_APART)
+    searched = dates[np.isin(at(dates), cuts)].tolist()
+
+    # The test keeps a trend, so a station that steadily outwarms its neighbours shows no step.
+    line, noise = ft.line(series.time, ft.centre_year(series.time)), None
+    while months := documented + searched:
+        shifts = ft.steps(series.time, 1970 + np.array(months) / 12)
+        model = regress(series, line | dict(zip(map(str, months), shifts.T)), noise)
+        if not searched or (kept := _weed(model, searched, SEARCH_LEVEL / len(dates))) == searched:
             break
-        found = search(model, ft.steps(series.time, 1970 + dates / 12))
-        month = int(dates[found.best])
-        if abs(found.sizes[found.best]) < SMALLEST:
-            break
-        stepped = model.adding(_step(series, month))
-        if (p := found.given(stepped.noise).p) >= SEARCH_LEVEL:
-            break
-        model, searched[month] = stepped, p
+        searched, noise = kept, model.noise
+
     steps = [Step(month, model.estimate(str(month)), True) for month in documented]
-    steps += filter(None, (_confirmed(around, model, month, p) for month, p in searched.items()))
+    for month in searched:
+        size = model.estimate(str(month))
+        if abs(size.value) >= SMALLEST and _is_its_own(around, month, size.value, months):
+            steps.append(Step(month, replace(size, p=size.p * len(dates)), False))
     return sorted(steps, key=lambda step: step.month)
 
 
@@ -71,8 +74,13 @@ def without(series: Monthly, steps: list[Step]) -> Monthly:
     return Monthly(series.index, series.values - shift)
 
 
-def _step(series: Monthly, month: int) -> ft.Features:
-    return {str(month): ft.steps(series.time, np.array([1970 + month / 12]))[:, 0]}
+def most_bending(series: Monthly, steps: list[Step], harmonics: int) -> Step:
+    """The step that adds most to the series' fitted change in rate."""
+    if len(steps) == 1:
+        return steps[0]
+    bent = trends.best_knot(trends.straight_line(series, harmonics)).model
+    pull = bent.weights[-1] * np.sign(bent.coefficients[-1])
+    return max(steps, key=lambda step: step.size.value * pull[series.index >= step.month].sum())
 
 
 def _testable(series: Monthly, dates: np.ndarray, taken: list[int], apart: int) -> np.ndarray:
@@ -82,17 +90,29 @@ def _testable(series: Monthly, dates: np.ndarray, taken: list[int], apart: int) 
     return dates[clear & (np.minimum(before, len(series) - before) >= MIN_MONTHS_EACH_SIDE)]
 
 
-def _confirmed(around: Neighbourhood, model: Regression, month: int, p: float) -> Step | None:
+def _weed(model: Regression, months: list[int], level: float) -> list[int]:
+    """Drop the weakest of the model's last steps until each has p below `level`, on its noise."""
+    kept, weights = list(months), model.weights[-len(months) :]
+    while kept:
+        variances = np.diagonal(model.noise.covariances(weights.T), axis1=1, axis2=2)
+        sizes = weights @ model.series.values
+        n = (sizes**2 / variances[0]).argmin()
+        if Estimate.of(sizes[n], variances[0, n] ** 0.5, model.noise.df(variances[:, n])).p < level:
+            break
+        # The least-squares weights of the other steps, in the model without this one.
+        gone, weights = weights[n], np.delete(weights, n, axis=0)
+        weights -= np.outer(weights @ gone / (gone @ gone), gone)
+        del kept[n]
+    return kept
+
+
+def _is_its_own(around: Neighbourhood, month: int, size: float, steps: list[int]) -> bool:
     """A step is the station's own if it shows against its neighbours one by one."""
-    size = model.estimate(str(month))
-    at = around.difference.index.searchsorted(month)
-    sides = (
-        around.pairs[max(0, at - AGREEMENT_MONTHS) : at],
-        around.pairs[at : at + AGREEMENT_MONTHS],
-    )
+    index = around.difference.index
+    at, others = index.searchsorted(month), index.searchsorted(steps)
+    start = max(0, at - AGREEMENT_MONTHS, *others[others < at])
+    end = min(len(index), at + AGREEMENT_MONTHS, *others[others > at])
+    sides = around.pairs[start:at], around.pairs[at:end]
     spanning = np.all([np.isfinite(side).sum(axis=0) >= 12 for side in sides], axis=0)
     before, after = (np.nanmean(side[:, spanning], axis=0) for side in sides)
-    agreeing = ((after - before) / size.value > 0.4).sum()
-    if abs(size.value) < SMALLEST or agreeing < max(FEWEST, 0.75 * spanning.sum()):
-        return None
-    return Step(month, Estimate(size.value, size.se, size.low, size.high, max(p, size.p)), False)
+    return ((after - before) / size > 0.4).sum() >= max(FEWEST, 0.75 * spanning.sum())

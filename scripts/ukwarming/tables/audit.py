@@ -87,5 +87,6 @@ def _retest_knots(
                     "knot": knot.year,
                     "change": knot.model.coefficients[-1],
                     "p": knot.finding.p,
+                    "step": steps.most_bending(series, real, scope.harmonics).year,
                 }
-                tables.add("without_steps", **key, period=period, **cells, steps=real)
+                tables.add("without_steps", **key, period=period, **cells)

@@ -47,8 +47,7 @@ def _judge(row: Row, adjusted: Row | None) -> None:
         survives = adjusted.p < SOME_EVIDENCE and adjusted.change * row.change > 0
         survives &= row.knot_low <= adjusted.knot <= row.knot_high
         if row.evidence != NOT_ESTABLISHED and not survives:
-            row.step = min((s.year for s in adjusted.steps), key=lambda year: abs(year - row.knot))
-            row.evidence = NOT_ESTABLISHED
+            row.step, row.evidence = adjusted.step, NOT_ESTABLISHED
             notes.append(f"a step in {row.step} explains the knot at {row.knot}")
     if not row.step:
         if row.evidence == NOT_ESTABLISHED:
