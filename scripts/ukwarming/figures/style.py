@@ -158,7 +158,7 @@ def row_labels(axes: Axes, labels: dict[float, str], size: float = 8.5, chosen: 
         )
 
 
-def end_labels(axes: Axes, labels: list[tuple[float, str, str]], inches: float = 0.3) -> None:
+def end_labels(axes: Axes, labels: Sequence[tuple[float, str, str]], inches: float = 0.3) -> None:
     """Each (y, text, colour) in the right margin, moved apart where they would touch."""
     low, high = axes.get_ylim()
     gap = inches * (high - low) * axes.figure.dpi / axes.bbox.height

@@ -68,19 +68,24 @@ def find_steps(around: Neighbourhood, moves: list[int]) -> list[Step]:
     return sorted(steps, key=lambda step: step.month)
 
 
+def pull(step: Step, model: Regression, feature: str) -> float:
+    """How much of this feature's coefficient is the step's doing."""
+    weights = model.weights[list(model.features).index(feature)]
+    return float(step.size.value * weights[model.series.index >= step.month].sum())
+
+
 def without(series: Monthly, steps: list[Step]) -> Monthly:
     """The series as it would be had these steps not happened."""
     shift = sum(step.size.value * (series.index >= step.month) for step in steps)
     return Monthly(series.index, series.values - shift)
 
 
-def most_bending(series: Monthly, steps: list[Step], harmonics: int) -> Step:
-    """The step that adds most to the series' fitted change in rate."""
+def most_bending(line: Regression, steps: list[Step]) -> Step:
+    """The step that adds most to the change in rate at the line's best knot."""
     if len(steps) == 1:
         return steps[0]
-    bent = trends.best_knot(trends.straight_line(series, harmonics)).model
-    pull = bent.weights[-1] * np.sign(bent.coefficients[-1])
-    return max(steps, key=lambda step: step.size.value * pull[series.index >= step.month].sum())
+    bent = trends.best_knot(line).model
+    return max(steps, key=lambda step: pull(step, bent, "change") * bent.coefficients[-1])
 
 
 def _testable(series: Monthly, dates: np.ndarray, taken: list[int], apart: int) -> np.ndarray:

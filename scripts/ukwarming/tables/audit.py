@@ -6,6 +6,7 @@ import numpy as np
 
 from ukwarming.errors import CannotFit
 from ukwarming.models import trends
+from ukwarming.models.regression import Regression
 from ukwarming.models.series import Monthly
 from ukwarming.network import neighbours, steps
 from ukwarming.network.comparison import q_values
@@ -26,13 +27,10 @@ def audit(panel: Panel, variable: str, scope: Scope) -> Tables:
                 reason = "a documented move has under two years of data on one side"
                 tables.leave_out(station, "test of a move", reason, variable)
             if found:
-                series = panel.series(panel.values[variable][:, n])
-                periods = {"record": series}
-                if not common_shortfall(series.index, scope.since, panel.newest):
-                    periods["common"] = series.between(scope.since)
+                lines = _lines(panel.series(panel.values[variable][:, n]), scope, panel.newest)
                 key = {"station": station, "variable": variable}
-                _add_steps(tables, key, found, periods, scope, " ".join(around.ids))
-                _retest_knots(tables, key, found, periods, scope)
+                _add_steps(tables, key, found, lines, " ".join(around.ids))
+                _retest_knots(tables, key, found, lines, scope)
                 tables.charts[station] = around.difference.annual(min_months=6)
     # Searches that found nothing count among the tests.
     rows = tables.rows["steps"]
@@ -41,19 +39,28 @@ def audit(panel: Panel, variable: str, scope: Scope) -> Tables:
     return tables
 
 
+def _lines(series: Monthly, scope: Scope, newest: int) -> dict[str, Regression]:
+    """The linear model as recorded, for each period that has one."""
+    periods, lines = {"record": series}, {}
+    if not common_shortfall(series.index, scope.since, newest):
+        periods["common"] = series.between(scope.since)
+    for period, part in periods.items():
+        with suppress(CannotFit):
+            lines[period] = trends.straight_line(part, scope.harmonics)
+    return lines
+
+
 def _add_steps(
     tables: Tables,
     key: dict[str, str],
     found: list[steps.Step],
-    periods: dict[str, Monthly],
-    scope: Scope,
+    lines: dict[str, Regression],
     neighbour_ids: str,
 ) -> None:
     def rate_without(period: str, step: steps.Step) -> float | None:
-        with suppress(KeyError, CannotFit):
-            line = trends.straight_line(steps.without(periods[period], [step]), scope.harmonics)
-            return float(line.predict({"rate": np.array(1)}))
-        return None
+        if not (line := lines.get(period)):
+            return None
+        return float(line.predict({"rate": np.array(1)})) - steps.pull(step, line, "rate")
 
     for step in found:
         tables.add(
@@ -74,19 +81,19 @@ def _retest_knots(
     tables: Tables,
     key: dict[str, str],
     found: list[steps.Step],
-    periods: dict[str, Monthly],
+    lines: dict[str, Regression],
     scope: Scope,
 ) -> None:
-    for period, series in periods.items():
-        real = [s for s in found if not s.size.covers(0) and s.month > series.index[0]]
+    for period, line in lines.items():
+        real = [s for s in found if not s.size.covers(0) and s.month > line.series.index[0]]
         if real:
             with suppress(CannotFit):
-                line = trends.straight_line(steps.without(series, real), scope.harmonics)
-                knot = trends.best_knot(line)
+                adjusted = steps.without(line.series, real)
+                knot = trends.best_knot(trends.straight_line(adjusted, scope.harmonics))
                 cells = {
                     "knot": knot.year,
                     "change": knot.model.coefficients[-1],
                     "p": knot.finding.p,
-                    "step": steps.most_bending(series, real, scope.harmonics).year,
+                    "step": steps.most_bending(line, real).year,
                 }
                 tables.add("without_steps", **key, period=period, **cells)
