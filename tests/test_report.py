@@ -122,6 +122,14 @@ def test_a_common_period_too_short_to_compare(tmp_path, legible, stations):
     assert "too short" in report_on(tmp_path, pd.concat(frames).to_csv(), since=2020)
 
 
+def test_the_station_table_leaves_room_for_the_names(real):
+    starts = {}
+    PdfReader(real / "report.pdf").pages[-1].extract_text(
+        visitor_text=lambda text, matrix, *_: starts.setdefault(text.strip(), matrix[4])
+    )
+    assert starts["Record"] - starts["Station"] > 50  # points
+
+
 def test_real_figures_are_legible_and_the_first_page_answers(real, legible, tmp_path):
     draw_all(real / "work", "cambridge", tmp_path)
     pages = PdfReader(real / "report.pdf").pages

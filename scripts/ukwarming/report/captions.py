@@ -178,7 +178,8 @@ def neighbours(results: Results) -> Caption:
         else "No move of site made a detectable step",
         "Annual difference from neighbouring stations, °C",
         "A sound station stays level against its neighbours. Solid lines are documented moves and "
-        "dashed lines are steps found by search. Each panel gives the size of its main step.",
+        "dashed lines are steps found by search. The first panel gives the size of the largest "
+        "step. The others give that of their move, if they have one.",
     )
 
 

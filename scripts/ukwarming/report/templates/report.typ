@@ -74,4 +74,4 @@
 #pagebreak(weak: true)
 = Every station
 #small(report.stations.text)
-#grid-of(report.stations, size: 7pt, columns: (1fr, auto, auto, auto, auto, auto, auto, auto))
+#grid-of(report.stations, size: 7pt, columns: (4fr, auto, auto, auto, auto, 6fr, 3fr, auto))
