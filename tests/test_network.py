@@ -4,6 +4,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from ukwarming import fit_linear
 from ukwarming.data import land, simulate
 from ukwarming.data.names import VARIABLES
 from ukwarming.models import levels
@@ -76,6 +77,18 @@ def test_a_knot_that_a_step_explains_is_not_acceleration():
     bend, (step,) = own.one("acceleration", variable="tmean"), tables.all("steps")
     assert bend.p_piecewise < 0.01 and bend.verdict.startswith("not established; a step in 2012")
     assert step.low < 2 < step.high and step.rate_without_step < step.rate - 0.1
+
+
+def test_taking_out_every_step_gives_back_the_rate():
+    monthly = NETWORK[0].monthly.copy()
+    monthly.loc["1975":, "tmean"] += 1.5
+    monthly.loc["2005":, "tmean"] -= 1
+    stations = [replace(NETWORK[0], monthly=monthly), *NETWORK[1:]]
+    up, down = audit(Panel.of(stations, ["tmean"]), "tmean", Scope(1980, 2)).all("steps")
+    true = fit_linear(NETWORK[0].monthly["tmean"]).rate.value
+    assert (up.year, down.year) == (1975, 2005)
+    assert up.rate_without_step < true - 0.1 and down.rate_without_step > true + 0.1
+    assert up.rate_without_any_step == pytest.approx(true, abs=0.03)
 
 
 @pytest.mark.parametrize("seed", range(12))

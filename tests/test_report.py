@@ -160,7 +160,7 @@ def page(browser):
 
 def test_the_page_on_a_phone_and_by_keyboard(page, demo):
     page.goto(f"{(demo / 'report.html').as_uri()}#station=simulated02")
-    expect(page.locator("#card")).to_contain_text("Documented move")
+    expect(page.locator("#card")).to_contain_text("a documented move")
     expect(page.locator("#card img")).to_have_attribute("alt", re.compile("Simulated 02"))
     assert page.evaluate("[...document.images].every((i) => i.alt && i.naturalWidth)")
     assert page.evaluate("document.documentElement.scrollWidth") <= 375

@@ -61,8 +61,8 @@ def elsewhere(results: Results) -> str:
 def _verdict(row: Row, brief: bool = False) -> str:
     if row.step:
         return (
-            f"a change in rate is not established: the best knot, {row.knot}, is explained by a "
-            f"step against neighbouring stations in {row.step}"
+            f"a change in rate is not established: the best knot, {row.knot}, is mainly explained "
+            f"by a step against neighbouring stations in {row.step}"
         )
     p = num.p_value(row.p_piecewise)
     change = f"{num.estimate(row, 'change', PER_DECADE, signed=True)} in {row.knot}"

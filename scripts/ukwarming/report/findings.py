@@ -4,7 +4,7 @@ from ukwarming.data.names import JOINT_NAMES
 from ukwarming.figures.notation import PER_DECADE, decimal
 from ukwarming.models.fragility import SOME_EVIDENCE
 from ukwarming.report import numbers as num
-from ukwarming.tables.rows import Tables
+from ukwarming.tables.rows import Row, Tables
 
 VARIABLE_NAMES = {"tmean": "mean temperature", "tmax": "daily maxima", "tmin": "daily minima"}
 
@@ -140,15 +140,8 @@ def warm_months(own: Tables) -> str:
 
 
 def audit(own: Tables) -> list[str]:
-    station, lines = own.one("stations"), []
-    for step in own.all("steps"):
-        event = "Documented move" if step.documented else "Undocumented step"
-        size = num.estimate(step, "size", "°C", signed=True)
-        line = f"{event} in {step.year}: {VARIABLE_NAMES[step.variable]} {size} against neighbours"
-        if step.rate is not None:
-            rates = map(decimal, (step.rate, step.rate_without_step))
-            line += "; the record’s rate is {} with it and {} without".format(*rates)
-        lines.append(f"{line}.")
+    station = own.one("stations")
+    lines = [_steps(rows) for v in VARIABLE_NAMES if (rows := own.all("steps", variable=v))]
     if unchecked := own.find("left_out", analysis="audit", variable="tmean"):
         lines.append(f"It was not checked for steps: {unchecked.reason}.")
     elif not lines:
@@ -157,6 +150,22 @@ def audit(own: Tables) -> list[str]:
     estimated = f"{station.estimated_share:.1%} of its {station.months:,} months are estimates"
     lines.append(f"{estimated}{', including all of ' + whole_years if whole_years else ''}.")
     return lines
+
+
+def _steps(rows: list[Row]) -> str:
+    first = rows[0]
+    shifts = (
+        f"{num.estimate(row, 'size', '°C', signed=True)} in {row.year}"
+        + (" (a documented move)" if row.documented else "")
+        for row in rows
+    )
+    text = f"Against neighbours, {VARIABLE_NAMES[first.variable]} shifted by {num.listing(shifts)}."
+    if first.rate is None:
+        return text
+    return (
+        f"{text} The record’s rate is {decimal(first.rate)} as it stands, and "
+        f"{decimal(first.rate_without_any_step)} without {'these' if rows[1:] else 'this'}."
+    )
 
 
 def place(own: Tables) -> str:

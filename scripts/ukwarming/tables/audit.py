@@ -57,10 +57,11 @@ def _add_steps(
     lines: dict[str, Regression],
     neighbour_ids: str,
 ) -> None:
-    def rate_without(period: str, step: steps.Step) -> float | None:
+    def rate_without(period: str, *removed: steps.Step) -> float | None:
         if not (line := lines.get(period)):
             return None
-        return float(line.predict({"rate": np.array(1)})) - steps.pull(step, line, "rate")
+        rate = float(line.predict({"rate": np.array(1)}))
+        return rate - sum(steps.pull(step, line, "rate") for step in removed)
 
     for step in found:
         tables.add(
@@ -73,6 +74,7 @@ def _add_steps(
             p=step.size.p,
             rate_without_step=rate_without("record", step),
             common_rate_without_step=rate_without("common", step),
+            rate_without_any_step=rate_without("record", *found),
             neighbours=neighbour_ids,
         )
 

@@ -26,7 +26,7 @@ COLUMNS = {
     "comparison": "station variable rate difference low high q p against",
     "geography": f"variable term unit estimate low high p {_with_bounds('standardised')}",
     "steps": "station variable year month size low high documented p q rate rate_without_step "
-    "common_rate_without_step neighbours",
+    "common_rate_without_step rate_without_any_step neighbours",
     "impossible_months": "station month reason",
     "left_out": "station analysis variable period reason",
 }

@@ -48,7 +48,7 @@ def _judge(row: Row, adjusted: Row | None) -> None:
         survives &= row.knot_low <= adjusted.knot <= row.knot_high
         if row.evidence != NOT_ESTABLISHED and not survives:
             row.step, row.evidence = adjusted.step, NOT_ESTABLISHED
-            notes.append(f"a step in {row.step} explains the knot at {row.knot}")
+            notes.append(f"a step in {row.step} mainly explains the knot at {row.knot}")
     if not row.step:
         if row.evidence == NOT_ESTABLISHED:
             notes.append(f"best estimate {row.change:+.2f} °C/decade in {row.knot}")
