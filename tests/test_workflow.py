@@ -61,6 +61,7 @@ def test_tables_do_not_depend_on_the_cores(tmp_path, demo):
     assert not (tmp_path / "results/demo/figures").exists()
 
 
+@pytest.mark.skipif(" " in sys.executable, reason="Snakemake's job scripts do not quote Python")
 def test_a_cluster_executor_gives_the_same_tables(tmp_path, stations):
     source = write_stations(tmp_path / "source", stations[:2])
     (submit := tmp_path / "submit").write_text(
