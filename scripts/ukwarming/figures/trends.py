@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ukwarming.figures import style as st
-from ukwarming.figures.notation import PER_DECADE, decimal
+from ukwarming.figures.notation import PER_DECADE, decimal, years_of
 from ukwarming.models.features import SEASONS
 from ukwarming.models.fragility import SOME_EVIDENCE
 from ukwarming.tables.charts import Curve
@@ -28,8 +28,8 @@ def briefing(own: Tables) -> Figure:
             axes.plot(curve.x, curve.y, color=colour, dashes=(3.5, 1.5))
         else:
             continue
-        years = f"{row.start[:4]}–{row.end[:4]}"
-        labels.append((curve.y[-1], f"{years}\n{decimal(row.rate, signed=True)} °C/decade", colour))
+        text = f"{years_of(row)}\n{decimal(row.rate, signed=True)} °C/decade"
+        labels.append((curve.y[-1], text, colour))
     if labels:
         st.end_labels(axes, labels, 0.34)
     axes.locator_params(axis="x", integer=True)

@@ -13,6 +13,8 @@ import numpy as np
 from scipy.linalg.lapack import dposv, dptsv
 from scipy.special import expit
 
+from ukwarming.models.estimates import Estimate
+
 PRIOR_MEAN, PRIOR_SD = np.array([0.4, -0.4]), 1.5
 """For logit φ and logit ρ."""
 MIN_YEARS_FOR_SCALES = 5
@@ -52,6 +54,10 @@ class Noise:
         """Satterthwaite's 2 / Var(log variance), from one variance at each row of `theta`."""
         slopes = np.log(variances[1:] / variances[0]) / _DELTA
         return 2 / (slopes @ slopes + 2 / self.residual_df)
+
+    def estimate(self, value: float, variances: np.ndarray) -> Estimate:
+        """From the value's variance at each row of `theta`."""
+        return Estimate.of(value, variances[0] ** 0.5, self.df(variances))
 
     def autocorrelation(self, lags: np.ndarray) -> np.ndarray:
         phi, share = expit(self.theta[0])

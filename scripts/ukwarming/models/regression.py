@@ -38,8 +38,7 @@ class Regression:
 
     def estimate(self, contrast: Contrast | str) -> Estimate:
         row = self._rows({contrast: 1} if isinstance(contrast, str) else contrast)
-        variances = self.covariances @ row @ row
-        return Estimate.of(row @ self.coefficients, variances[0] ** 0.5, self.noise.df(variances))
+        return self.noise.estimate(row @ self.coefficients, self.covariances @ row @ row)
 
     def joint_p(self, names: list[str]) -> float:
         """The F-test that these coefficients are all zero, on the least of their df."""

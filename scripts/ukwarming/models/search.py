@@ -1,4 +1,4 @@
-"""Choose one feature from many, such as a knot or a step, and allow for having chosen it."""
+"""Choose one feature from many, such as a knot, and allow for having chosen it."""
 
 from dataclasses import dataclass
 from functools import cached_property

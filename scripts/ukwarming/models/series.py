@@ -86,6 +86,10 @@ class Monthly:
         counts = np.bincount(self.month, minlength=12)
         return np.bincount(self.month, self.values, 12) / np.where(counts, counts, np.nan)
 
+    def baseline_normals(self) -> np.ndarray:
+        """Those of 1961-1990 or, where the series does not cover those years, of all of it."""
+        return (self.base() or self).normals()
+
     def less(self, normals: np.ndarray) -> "Monthly":
         return Monthly(self.index, self.values - normals[self.month])
 

@@ -35,7 +35,7 @@ def join(panel: Panel, variable: str, weights: np.ndarray, enough: int) -> Joint
         rows = used & (panel.index % 12 == month)
         shared[rows], normals[month] = two_way(values[rows], present[rows] * weights)
     series = panel.series(shared)
-    baseline = (series.base() or series).normals()
+    baseline = series.baseline_normals()
     normals += baseline[:, None]
     known = np.isfinite(normals) * weights
     mean_normals = np.nansum(normals * known, axis=1) / known.sum(axis=1).clip(1e-12)

@@ -102,7 +102,7 @@ def _weed(model: Regression, months: list[int], level: float) -> list[int]:
         variances = np.diagonal(model.noise.covariances(weights.T), axis1=1, axis2=2)
         sizes = weights @ model.series.values
         n = (sizes**2 / variances[0]).argmin()
-        if Estimate.of(sizes[n], variances[0, n] ** 0.5, model.noise.df(variances[:, n])).p < level:
+        if model.noise.estimate(sizes[n], variances[:, n]).p < level:
             break
         # The least-squares weights of the other steps, in the model without this one.
         gone, weights = weights[n], np.delete(weights, n, axis=0)

@@ -1,6 +1,6 @@
 """The verdicts on acceleration, in sentences."""
 
-from ukwarming.figures.notation import PER_DECADE, decimal
+from ukwarming.figures.notation import PER_DECADE, decimal, years_of
 from ukwarming.report import numbers as num
 from ukwarming.report.findings import name, place, sentences, why_not
 from ukwarming.tables import verdicts
@@ -14,7 +14,7 @@ def in_brief(own: Tables) -> str:
     if "record" not in rows:
         reason = why_not(own, "acceleration", variable="tmean")
         return f"A change in rate cannot be tested for {name(own)}: {reason}."
-    span = {row.period: num.years(row) for row in own.all("trends", variable="tmean")}
+    span = {row.period: years_of(row) for row in own.all("trends", variable="tmean")}
     first = f"{place(own)} over {span['record']}, {_verdict(rows['record'])}."
     if "common" not in rows or span["common"] == span["record"]:
         return first
@@ -31,7 +31,7 @@ def in_full(own: Tables, period: str) -> str:
     curve = num.estimate(row, "acceleration", "°C a decade²")
     agreement = "disagrees" if verdicts.quadratic_disagrees(row) else "agrees"
     return sentences(
-        f"Over {num.years(trend)}, {_verdict(row)}.",
+        f"Over {years_of(trend)}, {_verdict(row)}.",
         f"The two lines run at {before} and then {after}, and the knot between them could lie "
         f"from {row.knot_low} to {row.knot_high}.",
         f"The quadratic {agreement} with the piecewise test: its acceleration is {curve}, "

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ukwarming.data.names import UK
 from ukwarming.errors import CannotFit
-from ukwarming.figures.notation import PER_DECADE, decimal
+from ukwarming.figures.notation import PER_DECADE, decimal, years_of
 from ukwarming.models.fragility import SOME_EVIDENCE
 from ukwarming.report import findings
 from ukwarming.report import numbers as num
@@ -50,7 +50,7 @@ def seasons(own: Tables) -> Caption:
     _needed(own, "seasons", own.find("contrasts", contrast="seasons_differ"))
     test = own.all("contrasts", contrast="seasons_differ")[-1]
     finding = "Rates differ" if test.p < SOME_EVIDENCE else "No detectable difference"
-    span = num.years(own.one("trends", variable="tmean", period=test.period))
+    span = years_of(own.one("trends", variable="tmean", period=test.period))
     return Caption(
         f"{finding} between the seasons at {findings.name(own)}",
         f"Rate in each season, {span}, {PER_DECADE}, with 95% intervals",
@@ -114,7 +114,7 @@ def warm_months(own: Tables) -> Caption:
     share = _needed(own, "very warm months", own.find("extremes", measure="warm_month_share"))
     return Caption(
         f"{share.estimate:.0%} of months at {findings.name(own)} were very warm "
-        f"in {num.years(share)}",
+        f"in {years_of(share)}",
         "Red months were above their calendar month’s 90th percentile for 1961–1990",
         "In an unchanged climate one square in ten would be red, evenly from left to right. "
         "White squares have no data.",
@@ -187,9 +187,9 @@ def _trend_title(name: str, trend: Row | None) -> str:
     if not trend:
         return f"{name}: too short a record for a trend"
     if not num.sign(trend):
-        return f"{name}: no detectable trend over {num.years(trend)}"
+        return f"{name}: no detectable trend over {years_of(trend)}"
     verb = "warmed" if trend.rate > 0 else "cooled"
-    return f"{name} {verb} by {abs(trend.rate):.2f} {PER_DECADE} over {num.years(trend)}"
+    return f"{name} {verb} by {abs(trend.rate):.2f} {PER_DECADE} over {years_of(trend)}"
 
 
 def _needed(own: Tables, analysis: str, row: Row | None) -> Row:

@@ -1,7 +1,7 @@
 """What one station's, or joint series', rows say, in sentences."""
 
 from ukwarming.data.names import JOINT_NAMES
-from ukwarming.figures.notation import PER_DECADE, decimal
+from ukwarming.figures.notation import PER_DECADE, decimal, years_of
 from ukwarming.models.fragility import SOME_EVIDENCE
 from ukwarming.report import numbers as num
 from ukwarming.tables.rows import Row, Tables
@@ -34,7 +34,7 @@ def rate(own: Tables) -> str:
         return f"No rate is given for {name(own)}: {why_not(own, 'trend', variable='tmean')}."
     verbs = {1: "warmed by", -1: "cooled, at", 0: "showed no detectable trend, at"}
     first = (
-        f"Over {num.years(record)} {name(own)} {verbs[num.sign(record)]} "
+        f"Over {years_of(record)} {name(own)} {verbs[num.sign(record)]} "
         f"{num.estimate(record, 'rate', PER_DECADE, spell=True)}."
     )
     if not common:
@@ -42,7 +42,7 @@ def rate(own: Tables) -> str:
         return f"{first} No rate is given for the common period: {reason}."
     if common.start == record.start:
         return f"{first} That is also its rate over the common period."
-    return f"{first} Over {num.years(common)} its rate was {num.estimate(common, 'rate')}."
+    return f"{first} Over {years_of(common)} its rate was {num.estimate(common, 'rate')}."
 
 
 def other_rates(own: Tables) -> str:
@@ -78,7 +78,7 @@ def seasons(own: Tables) -> str:
     if not tests:
         return f"Seasonal rates are not given: {why_not(own, 'seasons')}."
     test = tests[-1]
-    span = num.years(own.one("trends", variable="tmean", period=test.period))
+    span = years_of(own.one("trends", variable="tmean", period=test.period))
     text = f"Over {span} there is {difference_between('the seasons’ rates', test.p)}."
     if not (gap := own.find("contrasts", contrast="days_less_nights", period=test.period)):
         return text
@@ -114,7 +114,7 @@ def frost(own: Tables, period: str = "record") -> str:
     then, now = (rows[f"frost_days_{when}"] for when in ("then", "now"))
     return (
         f"{place(own)}, air frost {verb[num.sign(change)]}: {num.percent(change, 1)} a decade "
-        f"over the winters of {num.years(change)}. The fitted number of frost days a winter "
+        f"over the winters of {years_of(change)}. The fitted number of frost days a winter "
         f"went from {then.estimate:.0f} ({num.interval(then.low, then.high, 0)}) to "
         f"{now.estimate:.0f} ({num.interval(now.low, now.high, 0)})."
     )
@@ -127,7 +127,7 @@ def warm_months(own: Tables) -> str:
             f"Very warm months are not counted for {name(own)}: {why_not(own, 'very warm months')}."
         )
     text = (
-        f"{place(own)}, {num.percent(share)} of the months of {num.years(share)} were very warm, "
+        f"{place(own)}, {num.percent(share)} of the months of {years_of(share)} were very warm, "
         "where an unchanged climate would give 10%."
     )
     if not (now := rows.get("warm_month_probability_now")):

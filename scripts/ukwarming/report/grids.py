@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ukwarming.figures.notation import PER_DECADE
+from ukwarming.figures.notation import PER_DECADE, years_of
 from ukwarming.report import numbers as num
 from ukwarming.tables import verdicts
 from ukwarming.tables.results import Results
@@ -29,7 +29,7 @@ def models(own: Tables) -> Block | None:
     least = {name: min(getattr(row, name) for row in rows) for name in ("aic", "bic")}
     return {
         "kind": "table",
-        "head": ["Model", "Latest rate, °C a decade", "AIC", "BIC", "Forecast error, °C"],
+        "head": ["Model", f"Latest rate, {PER_DECADE}", "AIC", "BIC", "Forecast error, °C"],
         "rows": [
             [row.model.title(), num.estimate(row, "rate_now")]
             + [f"{getattr(row, name) - best:.1f}" for name, best in least.items()]
@@ -51,7 +51,7 @@ def _station_row(own: Tables) -> list[str]:
     steps = [r for r in own.all("steps") if num.sign(r) and (r.documented or r.variable == "tmean")]
     return [
         station.name,
-        num.years(station),
+        years_of(station),
         *(
             cell(own.find("trends", variable="tmean", period=p), "rate")
             for p in ("record", "common")

@@ -43,12 +43,6 @@ def sign(row: Row) -> int:
     return int(row.low > 0) - int(row.high < 0)
 
 
-def years(row: Row) -> str:
-    if hasattr(row, "first_year"):
-        return f"{row.first_year}–{row.last_year}"
-    return f"{row.start[:4]}–{row.end[:4]}"
-
-
 def year_runs(listed: Iterable[int]) -> str:
     runs = [[y for _, y in run] for _, run in groupby(enumerate(listed), lambda p: p[1] - p[0])]
     return listing(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)

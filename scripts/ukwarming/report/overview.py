@@ -1,7 +1,7 @@
 """What the stations say together, in sentences."""
 
 from ukwarming.data.names import NATIONS, UK
-from ukwarming.figures.notation import PER_DECADE, decimal
+from ukwarming.figures.notation import PER_DECADE, decimal, years_of
 from ukwarming.models.fragility import SOME_EVIDENCE
 from ukwarming.report import acceleration, findings
 from ukwarming.report import numbers as num
@@ -32,7 +32,7 @@ def across(results: Results) -> str:
         spread = f", with the {len(compared):,} comparable stations ranging from {rates}"
     return sentences(
         "" if joint == UK else "These stations do not make a series for the UK.",
-        f"Over {num.years(trend)} the rate for {results.name(joint)} was "
+        f"Over {years_of(trend)} the rate for {results.name(joint)} was "
         f"{num.estimate(trend, 'rate', PER_DECADE)}{spread}.",
     )
 
@@ -98,15 +98,15 @@ def reference(results: Results) -> str:
         return f"The check against the Met Office’s UK series was not made: {reason}."
     sd, recent, rate = rows["sd_of_annual_differences"], rows["recent_mean"], rows.get("rate")
     text = sentences(
-        f"Over {num.years(sd)} its annual means differ from the Met Office’s own UK series with a "
+        f"Over {years_of(sd)} its annual means differ from the Met Office’s own UK series with a "
         f"standard deviation of {sd.difference:.3f} °C.",
-        f"It puts {num.years(recent)} at {decimal(recent.stations, signed=True)} °C on "
+        f"It puts {years_of(recent)} at {decimal(recent.stations, signed=True)} °C on "
         f"1961–1990, against the Met Office’s {decimal(recent.met_office, signed=True)}.",
     )
     if not rate:
         return text
     ours, theirs = decimal(rate.stations), decimal(rate.met_office)
-    return f"{text} Their rates over {num.years(rate)} are {ours} and {theirs}."
+    return f"{text} Their rates over {years_of(rate)} are {ours} and {theirs}."
 
 
 def audit(results: Results) -> str:

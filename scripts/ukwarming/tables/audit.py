@@ -12,7 +12,7 @@ from ukwarming.network import neighbours, steps
 from ukwarming.network.comparison import q_values
 from ukwarming.network.panel import Panel
 from ukwarming.tables.rows import Tables, spread
-from ukwarming.tables.subject import Scope, common_shortfall
+from ukwarming.tables.subject import Scope, periods
 
 
 def audit(panel: Panel, variable: str, scope: Scope) -> Tables:
@@ -41,12 +41,10 @@ def audit(panel: Panel, variable: str, scope: Scope) -> Tables:
 
 def _lines(series: Monthly, scope: Scope, newest: int) -> dict[str, Regression]:
     """The linear model as recorded, for each period that has one."""
-    periods, lines = {"record": series}, {}
-    if not common_shortfall(series.index, scope.since, newest):
-        periods["common"] = series.between(scope.since)
-    for period, part in periods.items():
+    lines = {}
+    for period, since in periods(series.index, scope.since, newest).items():
         with suppress(CannotFit):
-            lines[period] = trends.straight_line(part, scope.harmonics)
+            lines[period] = trends.straight_line(series.between(since), scope.harmonics)
     return lines
 
 

@@ -34,7 +34,7 @@ def baseline_label(series: Monthly) -> str:
 
 
 def annual(series: Monthly) -> Annual:
-    normals = (series.base() or series).normals()
+    normals = series.baseline_normals()
     means = series.less(normals).annual()
     level = float(np.nanmean(normals))
     return Annual(means.index.to_numpy(), means.to_numpy(), baseline_label(series), level)

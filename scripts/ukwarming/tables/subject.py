@@ -27,6 +27,11 @@ def common_shortfall(months: np.ndarray, since: int, newest: int) -> str:
     return "" if share >= COMMON_SHARE else f"it has under 90% of the months since {since}"
 
 
+def periods(months: np.ndarray, since: int, newest: int) -> dict[str, int]:
+    """The first year of each period over which a series with these months is analysed."""
+    return {"record": 0} | ({} if common_shortfall(months, since, newest) else {"common": since})
+
+
 @dataclass(frozen=True, eq=False)
 class Subject:
     id: str
@@ -53,5 +58,4 @@ class Subject:
         return {v: common_shortfall(self.series[v].index, since, self.newest) for v in VARIABLES}
 
     def periods(self, variable: str = "tmean") -> dict[str, int]:
-        """The first year of each period over which this variable is analysed."""
-        return {"record": 0} | ({} if self.shortfalls[variable] else {"common": self.scope.since})
+        return periods(self.series[variable].index, self.scope.since, self.newest)
