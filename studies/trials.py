@@ -1,11 +1,14 @@
 """One simulated station or network at a time: was each interval, test and search right?"""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 from scipy.optimize import brentq
 from scipy.special import ndtr
 from statsmodels.genmod.families import Binomial
 from statsmodels.regression.linear_model import OLS
+from statsmodels.tools.sm_exceptions import PerfectSeparationWarning
 
 import ukwarming as uw
 from ukwarming.data import simulate
@@ -107,7 +110,9 @@ def extremes(seed: int, rate: float, mean_minimum: float = 6) -> Outcome:
         for t, s in zip(trend[base].T, simulate.MONTHLY_SPREAD)
     ]
     shares = ndtr((trend - thresholds) / simulate.MONTHLY_SPREAD).mean(axis=1)
-    true_trend = fit_counts(np.arange(1980, 2025), shares[-45:], Binomial(), "")
+    # The true trend has no noise, and statsmodels takes an exact fit for separation.
+    with warnings.catch_warnings(action="ignore", category=PerfectSeparationWarning):
+        true_trend = fit_counts(np.arange(1980, 2025), shares[-45:], Binomial(), "")
     warm = uw.fit_warm_months(series)
     fitted = warm.trend(since=1980)
     return {

@@ -28,7 +28,6 @@ def test_the_detectable_change_is_detected():
     assert 0.73 <= rates(trials.bending, 200, change=None, knot=1992)["Found"] <= 0.9
 
 
-@pytest.mark.filterwarnings("ignore:Perfect separation")  # the true, noiseless trends fit exactly
 def test_extremes():
     still, warming = (rates(trials.extremes, 200, rate=rate) for rate in (0, 0.3))
     assert still["Mean warm share"] == pytest.approx(0.1, abs=0.01)
