@@ -12,7 +12,6 @@ from statsmodels.tools.sm_exceptions import PerfectSeparationWarning
 
 import ukwarming as uw
 from ukwarming.data import simulate
-from ukwarming.data.names import VARIABLES
 from ukwarming.models.counts import fit_counts
 from ukwarming.models.series import Monthly
 from ukwarming.network import geography, neighbours, steps
@@ -20,6 +19,7 @@ from ukwarming.network.comparison import pair
 from ukwarming.network.joint import join
 from ukwarming.network.panel import Panel
 from ukwarming.network.regions import find_regions
+from ukwarming.variables import TEMPERATURES
 
 Outcome = dict[str, float]
 RATE = 0.2
@@ -150,9 +150,9 @@ def network(seed: int, size: int) -> Outcome:
 
 def audit(seed: int, size: int, moved: int) -> Outcome:
     """The search is not told of the moves. A flag in any of the three variables counts."""
-    panel = Panel.of(simulate.network(size, seed, moved), VARIABLES)
+    panel = Panel.of(simulate.network(size, seed, moved), TEMPERATURES)
     flagged, found = np.zeros(size, dtype=bool), []
-    for variable in VARIABLES:
+    for variable in TEMPERATURES:
         anomalies = neighbours.anomalies(panel, variable)
         for n, site in enumerate(panel.sites):
             seen = steps.find_steps(neighbours.neighbourhood(panel, anomalies, n), [])

@@ -6,7 +6,6 @@ import pytest
 
 from ukwarming import fit_linear
 from ukwarming.data import land, simulate
-from ukwarming.data.names import VARIABLES
 from ukwarming.models import levels
 from ukwarming.network.joint import join, linked, two_way
 from ukwarming.network.panel import Panel
@@ -15,6 +14,7 @@ from ukwarming.tables.audit import audit
 from ukwarming.tables.station import analyse
 from ukwarming.tables.subject import Scope, Subject
 from ukwarming.tables.verdicts import conclude
+from ukwarming.variables import TEMPERATURES
 
 NETWORK = list(simulate.network(12, moved=0))
 
@@ -68,7 +68,7 @@ def test_only_a_network_that_covers_the_uk_is_called_the_uk():
 
 def test_a_knot_that_a_step_explains_is_not_acceleration():
     monthly, scope = NETWORK[0].monthly.copy(), Scope(1980, 2)
-    monthly.loc["2012":, list(VARIABLES)] += 2
+    monthly.loc["2012":, list(TEMPERATURES)] += 2
     stepped = replace(NETWORK[0], monthly=monthly)
     panel = Panel.of([stepped, *NETWORK[1:]], ["tmean"])
     tables = analyse(Subject.of(stepped, scope, panel.newest))

@@ -13,6 +13,7 @@ from ukwarming.tables.columns import COLUMNS
 
 LAYERS = [
     "errors",
+    "variables",
     "data",
     "models",
     "network",

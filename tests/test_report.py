@@ -12,12 +12,13 @@ from pypdf import PdfReader
 from studies.trials import station as simulated_series
 from support import ROOT, require, run, table
 from test_workflow import DEFAULTS
-from ukwarming.data.names import VARIABLES, file_stem
+from ukwarming.data.names import file_stem
 from ukwarming.figures import style
 from ukwarming.jobs import files, fit, plot, read, report, tabulate
 from ukwarming.jobs.outputs import FOCUS_FIGURES, NETWORK_FIGURES
 from ukwarming.jobs.plan import Plan, inventory
 from ukwarming.tables.columns import COLUMNS
+from ukwarming.variables import TEMPERATURES
 
 NAMES = ["<script>alert(1)</script>", "$x$ #panic() _a_ *b* \\", "=1+1", "../Ynys Môn"]
 
@@ -73,9 +74,9 @@ def report_on(folder, content, **settings):
         fit.station(record, path)
     fit.focus(records[focus], examined := folder / "focus.pickle")
     fit.network(listed, None, network := folder / "network")
-    for variable in VARIABLES:
+    for variable in TEMPERATURES:
         fit.audit(listed, variable, folder / f"{variable}.out")
-    audits, tables = ([folder / f"{n}.out" for n in names] for names in (VARIABLES, COLUMNS))
+    audits, tables = ([folder / f"{n}.out" for n in names] for names in (TEMPERATURES, COLUMNS))
     outputs = [folder / name for name in ("provenance", "changes", "results.pickle", "summary")]
     tabulate.gather(plan, listed, fits, examined, network, audits, tables, *outputs)
     draw_all(folder, focus, folder)

@@ -12,7 +12,8 @@ from snakemake.exceptions import IncompleteCheckpointException
 ROOT = Path(workflow.basedir)
 sys.path.insert(0, str(ROOT / "scripts"))
 
-from ukwarming.data.names import VARIABLES, file_stem
+from ukwarming.data.names import file_stem
+from ukwarming.variables import TEMPERATURES
 from ukwarming.errors import UkwarmingError
 from ukwarming.jobs import plan as planning, pool, terminal
 from ukwarming.jobs.outputs import FOCUS_FIGURES, FORMATS, NETWORK_FIGURES, remove_stale

@@ -70,7 +70,7 @@ rule tabulate:
         fits=per_station(rules.fit_station.output.fit),
         focus=rules.examine_focus.output.fit,
         network=rules.compare.output.fit,
-        audits=expand(rules.audit.output.fit, variable=VARIABLES),
+        audits=expand(rules.audit.output.fit, variable=TEMPERATURES),
     output:
         tables=[
             report(OUT / f"tables/{name}.csv", "../captions/table.rst", "Tables")

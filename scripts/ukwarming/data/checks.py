@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ukwarming.data.names import VARIABLES
 from ukwarming.errors import InputError
+from ukwarming.variables import TEMPERATURES
 
 COLDEST, HOTTEST = -75, 50
 HOTTEST_MEDIAN = 38
@@ -19,7 +19,7 @@ Columns = dict[str, np.ndarray]
 def distinct_rows(months: pd.PeriodIndex, columns: Columns, lines: Sequence[int]) -> np.ndarray:
     """Row numbers in date order. An exact repeat is dropped; a conflicting one is refused."""
     _, first, copy_of = np.unique(months.asi8, return_index=True, return_inverse=True)
-    values = np.column_stack([columns[name] for name in (*VARIABLES, "af")])
+    values = np.column_stack([columns[name] for name in (*TEMPERATURES, "af")])
     differs = ~np.isclose(values, values[first[copy_of]], equal_nan=True).all(axis=1)
     if differs.any():
         at = int(differs.argmax())

@@ -4,9 +4,9 @@ import re
 
 from ukwarming.data.columns import is_number, number, role
 from ukwarming.data.dates import month_number
-from ukwarming.data.names import VARIABLES
 from ukwarming.data.sheets import Sheet
 from ukwarming.errors import InputError
+from ukwarming.variables import TEMPERATURES
 
 Rows = list[tuple[int, list[str]]]
 _SUMMARY = re.compile(r"(?i)(grand )?(total|average|mean|sum)s?\b")
@@ -16,7 +16,11 @@ def find_columns(headings: list[str]) -> dict[str, int]:
     """Each role's column number."""
     columns: dict[str, int] = {}
     for at, name in enumerate(map(role, headings)):
-        if name and columns.setdefault(name, at) != at and name in (*VARIABLES, "year", "station"):
+        if (
+            name
+            and columns.setdefault(name, at) != at
+            and name in (*TEMPERATURES, "year", "station")
+        ):
             raise InputError(
                 f"columns {headings[columns[name]]!r} and {headings[at]!r} could both be {name}; "
                 "rename or remove one"
@@ -40,7 +44,7 @@ def date_columns(columns: dict[str, int]) -> list[int]:
 def data_rows(sheet: Sheet, columns: dict[str, int]) -> Rows:
     """The rows of observations, padded to the headings' width, without units, notes and totals."""
     width, dated = len(sheet.headings), date_columns(columns)[0]
-    needed = 1 + max(columns[name] for name in columns.keys() & {*VARIABLES, "month", "date"})
+    needed = 1 + max(columns[name] for name in columns.keys() & {*TEMPERATURES, "month", "date"})
     rows = []
     for line, cells in sheet.rows:
         padded = cells if len(cells) >= width else cells + [""] * (width - len(cells))
@@ -73,7 +77,7 @@ def _is_note(cells: list[str], columns: dict[str, int], spaced: bool) -> bool:
         return True
     if re.match(r"\W*\d|\S{0,3}\d\S*$", date) or month_number(date[:3]):
         return False
-    measured = [is_number(cells[columns[name]]) for name in VARIABLES if name in columns]
+    measured = [is_number(cells[columns[name]]) for name in TEMPERATURES if name in columns]
     return not (all if spaced else any)(measured)
 
 

@@ -10,6 +10,10 @@ from ukwarming.data.names import NATIONS
 from ukwarming.data.station import Site, Station
 
 SIMULATED_NOTE = "Simulated data, made by ukwarming: these are not observations."
+CREDIT = (
+    "Contains public sector information from the Met Office, licensed under the "
+    "Open Government Licence v3.0."
+)
 _WIDTHS = {"tmax": "7.1f", "tmin": "7.1f", "af": "7.0f", "rain": "7.1f", "sun": "7.1f"}
 
 
@@ -39,7 +43,7 @@ def read_site(preamble: list[str]) -> Site:
             pd.Period(year=int(d[2]), month=month_number(d[1]) or 1, freq="M") for d in dates if d
         ),
         simulated=simulated,
-        met_office=not simulated and "Estimated data is marked" in text,
+        credit=CREDIT if not simulated and "Estimated data is marked" in text else "",
     )
 
 

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from pathlib import Path
 
-VARIABLES = ("tmean", "tmax", "tmin")
 NATIONS = {
     "england": "England",
     "scotland": "Scotland",

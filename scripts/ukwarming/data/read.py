@@ -2,7 +2,8 @@
 
 import os
 from collections import Counter, defaultdict
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from operator import itemgetter
 from pathlib import Path
@@ -14,7 +15,7 @@ import pandas as pd
 from ukwarming.data import checks, layout, limits, metoffice, sheets
 from ukwarming.data.columns import number
 from ukwarming.data.dates import read_months
-from ukwarming.data.names import NATIONS, id_from_name, id_from_path
+from ukwarming.data.names import JOINT_NAMES, NATIONS, collision_key, id_from_name, id_from_path
 from ukwarming.data.station import Site, Station
 from ukwarming.errors import InputError
 
@@ -40,6 +41,40 @@ def read_stations(path: str | os.PathLike[str]) -> list[Station]:
         return parse(path.read_bytes(), path)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
+
+
+@dataclass
+class Reading:
+    stations: list[Station] = field(default_factory=list)
+    origins: dict[str, list[Path]] = field(default_factory=dict)
+    """The files behind each id."""
+    unread: list[tuple[str, str]] = field(default_factory=list)
+    """Each file, sheet or table that was passed over, and why."""
+
+
+def read_files(paths: Sequence[Path]) -> Reading:
+    """Every station in these files, in order of id. Ids that collide are refused."""
+    reading = Reading()
+    taken = {collision_key(joint): f"the reserved id {joint!r}" for joint in JOINT_NAMES}
+    for path in paths:
+        try:
+            stations = read_stations(path)
+        except sheets.NoHeadings:
+            if path.suffix != ".txt" or path.name.endswith("data.txt") or len(paths) == 1:
+                raise
+            reading.unread.append((path.name, "it holds no table of months"))
+            continue
+        for station in stations:
+            key, who = collision_key(station.id), f"{station.name!r} in {path}"
+            if key in taken:
+                raise InputError(
+                    f"the id {station.id!r} of {who} collides with {taken[key]}. Rename one"
+                )
+            taken[key], reading.origins[station.id] = f"that of {who}", [path]
+        reading.stations += stations
+        limits.check_count(len(reading.stations))
+    reading.stations.sort(key=lambda station: station.id)
+    return reading
 
 
 def parse(content: bytes, path: Path) -> list[Station]:

@@ -2,11 +2,12 @@
 
 import hashlib
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from ukwarming.data.names import VARIABLES
+from ukwarming.variables import TEMPERATURES
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,10 @@ class Site:
     """The first month at each new site."""
     closed: bool = False
     simulated: bool = False
-    met_office: bool = False
+    kind: Literal["station", "region", "reanalysis"] = "station"
+    """Only stations are adjusted, or take part in a joint series."""
+    credit: str = ""
+    """The sentence that its publisher asks for; empty for a user's own data."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -33,6 +37,8 @@ class Station(Site):
     rain (mm), sun (hours), and whether the temperatures are estimated or provisional."""
     impossible: dict[pd.Period, str] = field(default_factory=dict)
     """Months whose values were set aside, with the reason."""
+    daily: pd.DataFrame | None = None
+    """One row for each day, where the source has days: tmax, tmin, tmean and rain."""
 
     @property
     def observed(self) -> pd.PeriodIndex:
@@ -42,7 +48,7 @@ class Station(Site):
     @property
     def values_hash(self) -> str:
         """SHA-256 of the temperatures and frost counts, however the file was laid out."""
-        values = np.array([self.monthly[name].to_numpy() for name in (*VARIABLES, "af")]).T
+        values = np.array([self.monthly[name].to_numpy() for name in (*TEMPERATURES, "af")]).T
         table = np.c_[self.monthly.index.asi8, np.nan_to_num(values * 1000, nan=-1e6).round()]
         present = np.isfinite(values).any(axis=1)
         return hashlib.sha256(table[present].astype("<i8").tobytes()).hexdigest()
@@ -51,6 +57,7 @@ class Station(Site):
         return replace(
             self,
             monthly=self.monthly[self.monthly.index <= last],
+            daily=None if self.daily is None else self.daily.loc[: str(last)],
             moves=tuple(month for month in self.moves if month <= last),
             impossible={month: why for month, why in self.impossible.items() if month <= last},
         )

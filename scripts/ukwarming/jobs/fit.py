@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ukwarming.data.limits import check_size
-from ukwarming.data.names import UK, VARIABLES
+from ukwarming.data.names import UK
 from ukwarming.data.reference import parse_reference
 from ukwarming.errors import CannotFit, InputError
 from ukwarming.jobs import plan as planning
@@ -16,6 +16,7 @@ from ukwarming.tables.network import compare
 from ukwarming.tables.reference import check_against
 from ukwarming.tables.station import analyse, describe
 from ukwarming.tables.subject import Scope
+from ukwarming.variables import TEMPERATURES
 
 
 def station(record: str, fit: str) -> None:
@@ -30,7 +31,7 @@ def focus(record: str, fit: str) -> None:
 
 
 def network(inventory: str, reference: Path | None, fit: str) -> None:
-    panel, scope = _panel(inventory, (*VARIABLES, "af"))
+    panel, scope = _panel(inventory, (*TEMPERATURES, "af"))
     tables = compare(panel, scope)
     with tables.attempt("reference", UK):
         if any(site.simulated for site in panel.sites):

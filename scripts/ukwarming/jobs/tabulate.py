@@ -8,7 +8,6 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ukwarming import __version__
-from ukwarming.data.names import VARIABLES
 from ukwarming.jobs import plan as planning
 from ukwarming.jobs.files import load, save, write
 from ukwarming.report import summary as wording
@@ -18,6 +17,7 @@ from ukwarming.tables.results import Results
 from ukwarming.tables.rows import Row, Tables
 from ukwarming.tables.subject import Scope
 from ukwarming.tables.verdicts import conclude
+from ukwarming.variables import TEMPERATURES
 
 
 def gather(
@@ -41,7 +41,7 @@ def gather(
         everything.extend(load(path))
     everything.extend(joint := load(network))
     everything.charts = joint.charts
-    for variable, path in zip(VARIABLES, audits):
+    for variable, path in zip(TEMPERATURES, audits):
         everything.extend(audited := load(path))
         everything.charts[f"neighbours {variable}"] = audited.charts
     scope = Scope(plan.settings.since, plan.settings.harmonics)

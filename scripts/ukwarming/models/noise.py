@@ -34,6 +34,8 @@ class Noise:
     gaps: np.ndarray
     residual_df: int
     log_likelihood: float
+    errors: np.ndarray | None = None
+    """The series' own, as in `Monthly`."""
 
     def apply(self, vectors: np.ndarray, at: int = 0) -> np.ndarray:
         """The covariance matrix times each column."""
@@ -44,6 +46,8 @@ class Noise:
         product = dptsv(odds * diagonal, odds * off, scaled)[2]
         product += scaled
         product *= (1 - share) * self.variance[at] * self.scales[:, None]
+        if self.errors is not None:
+            product += self.errors @ (self.errors.T @ vectors)
         return product
 
     def covariances(self, weights: np.ndarray) -> np.ndarray:

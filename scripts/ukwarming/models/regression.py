@@ -1,6 +1,6 @@
 """Least squares, with every interval and p-value taken from the noise model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -30,7 +30,8 @@ class Regression:
 
     @cached_property
     def noise(self) -> Noise:
-        return fit_noise(self.series.index, self.design, self.residuals, self.like)
+        weather = fit_noise(self.series.index, self.design, self.residuals, self.like)
+        return replace(weather, errors=self.series.errors)
 
     @cached_property
     def covariances(self) -> np.ndarray:

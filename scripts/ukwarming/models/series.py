@@ -19,6 +19,9 @@ class Monthly:
 
     index: np.ndarray
     values: np.ndarray
+    errors: np.ndarray | None = None
+    """E, with a row a month, where E Eᵀ is the covariance of any error besides the weather:
+    that of an adjustment or an interpolation. Every interval and test allows for it."""
 
     @classmethod
     def of(cls, series: "Series") -> "Monthly":
@@ -59,7 +62,8 @@ class Monthly:
         return label(self.index[0]), label(self.index[-1])
 
     def where(self, keep: np.ndarray) -> "Monthly":
-        return Monthly(self.index[keep], self.values[keep])
+        errors = None if self.errors is None else self.errors[keep]
+        return Monthly(self.index[keep], self.values[keep], errors)
 
     def without_gaps(self) -> "Monthly":
         return self.where(np.isfinite(self.values))
@@ -91,7 +95,7 @@ class Monthly:
         return (self.base() or self).normals()
 
     def less(self, normals: np.ndarray) -> "Monthly":
-        return Monthly(self.index, self.values - normals[self.month])
+        return Monthly(self.index, self.values - normals[self.month], self.errors)
 
     def annual(self, min_months: int = MIN_MONTHS_A_YEAR) -> pd.Series:
         """Each year's mean. Unless `min_months` is 12, take the normals off first."""

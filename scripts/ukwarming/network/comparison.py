@@ -1,6 +1,6 @@
 """One series against another, month by month, so that the weather they share cancels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.stats import false_discovery_control
@@ -18,8 +18,8 @@ class Pairing:
 
 
 def pair(series: Monthly, other: Monthly) -> Pairing:
-    index, own, theirs = np.intersect1d(series.index, other.index, True, return_indices=True)
-    difference = Monthly(index, series.values[own] - other.values[theirs])
+    _, own, theirs = np.intersect1d(series.index, other.index, True, return_indices=True)
+    difference = replace(series.where(own), values=series.values[own] - other.values[theirs])
     difference = difference.less(difference.normals())
     return Pairing(difference, trends.straight_line(difference, harmonics=0).estimate("rate"))
 

@@ -9,10 +9,6 @@ from ukwarming.tables.results import Results
 from ukwarming.tables.rows import Row
 
 SIMULATED = "Simulated data: these are not observations."
-LICENCE = (
-    "Contains public sector information from the Met Office, licensed under the "
-    "Open Government Licence v3.0."
-)
 _LEADS = {"reading": "Not read", "everything": "Left out"}
 
 
@@ -21,8 +17,8 @@ def warning(stations: list[Row]) -> str:
 
 
 def credit(stations: list[Row]) -> str:
-    met_office = any(station.met_office for station in stations)
-    return warning(stations) or (LICENCE if met_office else "From data supplied by the user.")
+    credits = dict.fromkeys(s.credit or "From data supplied by the user." for s in stations)
+    return warning(stations) or " ".join(credits)
 
 
 def recency(results: Results) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ukwarming.data.names import JOINT_NAMES, NATIONS, UK, VARIABLES
+from ukwarming.data.names import JOINT_NAMES, NATIONS, UK
 from ukwarming.models.series import Monthly
 from ukwarming.network import geography
 from ukwarming.network.comparison import Pairing, pair, q_values
@@ -14,6 +14,7 @@ from ukwarming.tables import charts
 from ukwarming.tables.rows import Tables, spread
 from ukwarming.tables.station import analyse
 from ukwarming.tables.subject import Scope, Subject, common_shortfall
+from ukwarming.variables import TEMPERATURES
 
 _NOTHING = Monthly(np.array([], dtype=int), np.array([]))
 
@@ -34,7 +35,7 @@ def compare(panel: Panel, scope: Scope) -> Tables:
             tables.add("weights", series=region.id, station=panel.ids[n], weight=share)
         if region is regions[0]:
             tables.charts = own.charts | {"years": _station_years(panel, joint["tmean"])}
-            for variable in VARIABLES:
+            for variable in TEMPERATURES:
                 if variable in joint:
                     _add_comparison(tables, panel, region, variable, joint[variable], scope)
         if region.id == UK:
@@ -58,7 +59,7 @@ def _add_uk_series(tables: Tables, joint: dict[str, JointSeries]) -> None:
     for at, year, month, count in zip(
         tmean.index, tmean.year, tmean.month, joint["tmean"].stations
     ):
-        values = {v: lookup.get(v, {}).get(at) for v in VARIABLES}
+        values = {v: lookup.get(v, {}).get(at) for v in TEMPERATURES}
         where = {"year": int(year), "month": int(month) + 1, "stations": int(count)}
         tables.add("uk_series", **where, **values, baseline=baseline)
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ukwarming.data.names import VARIABLES
 from ukwarming.data.station import Station
 from ukwarming.models import contrasts, fragility, selection, trends
 from ukwarming.models import features as ft
@@ -12,6 +11,7 @@ from ukwarming.tables import charts
 from ukwarming.tables.extremes import add_extremes
 from ukwarming.tables.rows import Tables, spread
 from ukwarming.tables.subject import Subject
+from ukwarming.variables import TEMPERATURES
 
 
 def describe(station: Station, tables: Tables) -> None:
@@ -29,7 +29,7 @@ def describe(station: Station, tables: Tables) -> None:
         estimated_years=" ".join(map(str, estimated.index[estimated == 12])),
         provisional_months=int(monthly["provisional"].sum()),
         moves=" ".join(map(str, station.moves)),
-        **{k: getattr(station, k) for k in ("closed", "simulated", "met_office")},
+        **{k: getattr(station, k) for k in ("closed", "simulated", "credit")},
     )
     for month, reason in station.impossible.items():
         tables.add("impossible_months", station=station.id, month=str(month), reason=reason)
@@ -38,7 +38,7 @@ def describe(station: Station, tables: Tables) -> None:
 def analyse(subject: Subject) -> Tables:
     tables = Tables()
     tables.charts["annual"] = charts.annual(subject.series["tmean"])
-    for variable in VARIABLES:
+    for variable in TEMPERATURES:
         if not len(subject.series[variable]):
             tables.leave_out(subject.id, "trend", f"it has no {variable}", variable, "record")
             continue
@@ -114,7 +114,7 @@ def _add_parameters(tables: Tables, subject: Subject, fit: Regression) -> None:
 
 
 def _add_contrasts(tables: Tables, subject: Subject) -> None:
-    tmean, tmax, tmin = (subject.series[variable] for variable in VARIABLES)
+    tmean, tmax, tmin = (subject.series[variable] for variable in TEMPERATURES)
     for period, since in subject.periods().items():
         key, rates = {"station": subject.id, "period": period}, {}
         with tables.attempt("seasons", **key):

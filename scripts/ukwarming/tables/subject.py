@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ukwarming.data.names import VARIABLES
 from ukwarming.data.station import Station
 from ukwarming.models.series import Monthly
+from ukwarming.variables import TEMPERATURES
 
 COMMON_SHARE = 0.9
 
@@ -36,7 +36,7 @@ def periods(months: np.ndarray, since: int, newest: int) -> dict[str, int]:
 class Subject:
     id: str
     series: dict[str, Monthly]
-    """Each of VARIABLES, and af."""
+    """Each of TEMPERATURES, and af."""
     scope: Scope
     newest: int
     """The last month with a mean temperature anywhere."""
@@ -47,15 +47,17 @@ class Subject:
     def of(cls, station: Station, scope: Scope, newest: int) -> "Subject":
         index = station.monthly.index.asi8
         columns = {name: station.monthly[name].to_numpy() for name in station.monthly}
-        series = {name: Monthly(index, columns[name]).without_gaps() for name in (*VARIABLES, "af")}
+        series = {
+            name: Monthly(index, columns[name]).without_gaps() for name in (*TEMPERATURES, "af")
+        }
         flagged = {flag: index[columns[flag]] for flag in ("estimated", "provisional")}
         return cls(station.id, series, scope, newest, flagged)
 
     @cached_property
     def shortfalls(self) -> dict[str, str]:
-        """`common_shortfall` for each of VARIABLES."""
+        """`common_shortfall` for each of TEMPERATURES."""
         since = self.scope.since
-        return {v: common_shortfall(self.series[v].index, since, self.newest) for v in VARIABLES}
+        return {v: common_shortfall(self.series[v].index, since, self.newest) for v in TEMPERATURES}
 
     def periods(self, variable: str = "tmean") -> dict[str, int]:
         return periods(self.series[variable].index, self.scope.since, self.newest)

@@ -1,0 +1,27 @@
+"""Each quantity that a record may hold, declared once."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    label: str
+    unit: str
+    limits: tuple[float, float]
+    """A month's value outside these cannot be true."""
+    from_days: Literal["mean", "sum"]
+    trend: Literal["anomaly", "percentage"] | None = None
+    """Whether its trend is fitted in its own unit, as a percentage of normal, or not at all."""
+
+
+TMEAN = Variable("tmean", "mean temperature", "°C", (-75, 50), "mean", "anomaly")
+TMAX = Variable("tmax", "daily maxima", "°C", (-75, 50), "mean", "anomaly")
+TMIN = Variable("tmin", "daily minima", "°C", (-75, 50), "mean", "anomaly")
+FROST = Variable("af", "air frost", "days", (0, 31), "sum")
+RAIN = Variable("rain", "rain", "mm", (0, 10_000), "sum", "percentage")
+SUN = Variable("sun", "sunshine", "hours", (0, 744), "sum")
+
+VARIABLES = {variable.name: variable for variable in (TMEAN, TMAX, TMIN, FROST, RAIN, SUN)}
+TEMPERATURES = TMEAN.name, TMAX.name, TMIN.name
