@@ -69,11 +69,11 @@ def steady(seed: int, rivals: bool = False, **case: object) -> Outcome:
         from piecewise_regression.davies import davies_test
 
         monthly = linear.regression.series
-        low, high = OLS(monthly.values, linear.regression.design).fit().conf_int()[1]
+        low, high = OLS(monthly.values, linear.regression.matrix).fit().conf_int()[1]
         anomalies = monthly.less(monthly.normals()).values
         outcome |= {
             "Textbook: rate covered": low <= RATE <= high,
-            "Textbook: alarm": OLS(monthly.values, bent.regression.design).fit().pvalues[-1] < 0.05,
+            "Textbook: alarm": OLS(monthly.values, bent.regression.matrix).fit().pvalues[-1] < 0.05,
             "piecewise-regression: alarm": davies_test(monthly.time, anomalies) < 0.05,
         }
     return outcome

@@ -30,7 +30,7 @@ def test_the_course_s_printed_rate():
 
 def test_noise_matches_dense_algebra_across_gaps():
     line = uw.fit_linear(GAPPY).regression
-    x, y, (n, p) = line.design, line.series.values, line.design.shape
+    x, y, (n, p) = line.matrix, line.series.values, line.matrix.shape
 
     def cost(theta):
         inverse = np.linalg.inv(dense(line, theta))
@@ -99,9 +99,9 @@ def test_short_records_get_a_reason(fit, years):
 
 def test_confounded_features_are_named():
     series = Monthly.of(GAPPY)
-    features = ft.line(series.time, 2000) | ft.calendar_months(series.month, baseline=None)
+    design = ft.Design().plus(ft.line, 2000).plus(ft.calendar_months, None)
     with pytest.raises(uw.CannotFit, match=r"data constant, January, .* December depend"):
-        regress(series, features)
+        regress(series, design)
     julys = station(0)[6::12]
     with pytest.raises(uw.CannotFit, match="constant, sin1, cos1, sin2, cos2 depend"):
         uw.fit_linear(julys)
@@ -110,7 +110,7 @@ def test_confounded_features_are_named():
 
 def test_equal_feature_spaces_give_equal_predictions():
     waves, series = uw.fit_linear(GAPPY, harmonics=6).regression, Monthly.of(GAPPY)
-    months = regress(series, ft.line(series.time, 1900) | ft.calendar_months(series.month))
+    months = regress(series, ft.Design().plus(ft.line, 1900).plus(ft.calendar_months))
     assert waves.residuals == pytest.approx(months.residuals, abs=1e-8)
 
 

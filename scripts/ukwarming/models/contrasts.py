@@ -35,17 +35,16 @@ def fit_seasons(series: Series) -> SeasonsFit:
     """A term for each calendar month and a rate for each season. Winter is December to February."""
     monthly = Monthly.of(series)
     monthly.require_years(MIN_YEARS, "seasonal rates")
-    time, month = monthly.time, monthly.month
-    centre = ft.centre_year(time)
-    extra = ft.seasonal_rates(time, month, centre)
-    model = regress(monthly, ft.line(time, centre) | ft.calendar_months(month) | extra)
-    others = {season: model.estimate({"rate": 1, season: 1}) for season in extra}
-    return SeasonsFit(winter=model.estimate("rate"), **others, p=model.joint_p(list(extra)))
+    centre, later = ft.centre_year(monthly.time), list(ft.SEASONS[1:])
+    design = ft.Design().plus(ft.line, centre).plus(ft.calendar_months, trend=False)
+    model = regress(monthly, design.plus(ft.seasonal_rates, centre, trend=False))
+    others = {season: model.estimate({"rate": 1, season: 1}) for season in later}
+    return SeasonsFit(winter=model.estimate("rate"), **others, p=model.joint_p(later))
 
 
 def seasonal_cycle(line: Regression, harmonics: int) -> Cycle:
     waves = ft.harmonics((np.arange(365) + 0.5) / 365, harmonics)
-    cycle = line.predict(waves)
+    cycle = line.part(waves)
     peak, trough = int(cycle.argmax()), cycle.argmin()
     amplitude = line.estimate({name: (w[peak] - w[trough]) / 2 for name, w in waves.items()})
     return Cycle(amplitude, date(2001, 1, 1) + timedelta(peak))

@@ -46,6 +46,16 @@ class Estimate:
         return f"{self.value:.3f} (95% interval {self.low:.3f} to {self.high:.3f})"
 
 
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """A fitted line with its 95% band."""
+
+    x: np.ndarray
+    y: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+
+
 class Result:
     """Prints a dataclass of results a field to a line, under the first line of its docstring."""
 

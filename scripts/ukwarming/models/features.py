@@ -1,6 +1,7 @@
-"""Every feature that a model uses, by name, and the check that a set of them is not confounded."""
+"""Every feature that a model uses, as a function of time, and the designs made of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,21 @@ from ukwarming.errors import CannotFit, InputError
 
 Features = dict[str, np.ndarray]
 SEASONS = ("winter", "spring", "summer", "autumn")
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """A model's features at any time in years, for fitting and predicting alike."""
+
+    terms: tuple[tuple[Callable[..., Features], tuple, bool], ...] = ()
+
+    def plus(self, term: Callable[..., Features], *settings: Any, trend: bool = True) -> "Design":
+        """With `term(time, *settings)` too. Seasons are not part of the `trend`."""
+        return Design((*self.terms, (term, settings, trend)))
+
+    def at(self, time: np.ndarray, only_trend: bool = False) -> Features:
+        parts = (term(time, *rest) for term, rest, trend in self.terms if trend or not only_trend)
+        return {name: values for part in parts for name, values in part.items()}
 
 
 def centre_year(time: np.ndarray) -> int:
@@ -36,9 +52,13 @@ def hinges(time: np.ndarray, knots: np.ndarray) -> np.ndarray:
     return np.maximum(since, 0, out=since).T
 
 
-def steps(time: np.ndarray, dates: np.ndarray) -> np.ndarray:
-    """0 before a date and 1 after it, a column for each date."""
-    return (time > dates[:, None]).T.astype(float)
+def bend(time: np.ndarray, knot: float) -> Features:
+    return {"change": hinges(time, np.array([knot]))[:, 0]}
+
+
+def steps(time: np.ndarray, months: list[int]) -> Features:
+    """0 before each month and 1 from it on."""
+    return {str(month): (time > 1970 + month / 12).astype(float) for month in months}
 
 
 def harmonics(time: np.ndarray, pairs: int) -> Features:
@@ -57,13 +77,13 @@ def categories(codes: np.ndarray, names: Sequence[str], baseline: str | None) ->
     return {name: (codes == n).astype(float) for n, name in enumerate(names) if name != baseline}
 
 
-def calendar_months(month: np.ndarray, baseline: str | None = "January") -> Features:
-    return categories(month, MONTH_NAMES, baseline)
+def calendar_months(time: np.ndarray, baseline: str | None = "January") -> Features:
+    return categories(time % 1 * 12 // 1, MONTH_NAMES, baseline)
 
 
-def seasonal_rates(time: np.ndarray, month: np.ndarray, centre: int) -> Features:
+def seasonal_rates(time: np.ndarray, centre: int) -> Features:
     """How much each season's rate exceeds that of winter, December to February."""
-    seasons = categories((month + 1) // 3 % 4, SEASONS, baseline="winter")
+    seasons = categories((time % 1 * 12 + 1) // 3 % 4, SEASONS, baseline="winter")
     return {name: within * decades(time, centre) for name, within in seasons.items()}
 
 

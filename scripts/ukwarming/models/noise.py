@@ -69,9 +69,9 @@ class Noise:
 
 
 def fit_noise(
-    index: np.ndarray, design: np.ndarray, residuals: np.ndarray, like: Noise | None = None
+    index: np.ndarray, design: np.ndarray, residuals: np.ndarray, start: Noise | None = None
 ) -> Noise:
-    """Maximise the restricted likelihood times the prior, starting from `like` if given."""
+    """Maximise the restricted likelihood times the prior, from a similar model's `start`."""
     n, p = design.shape
     gaps, scales = np.diff(index).astype(float), _monthly_scales(index % 12, residuals)
     data = np.asfortranarray(np.column_stack([design, residuals]) / scales[:, None])
@@ -96,7 +96,7 @@ def fit_noise(
         prior = (theta - PRIOR_MEAN) / PRIOR_SD
         return (log_det + log_information + (n - p) * np.log(squares) + prior @ prior) / 2
 
-    best, axes = _minimise(cost, PRIOR_MEAN if like is None else like.theta[0])
+    best, axes = _minimise(cost, PRIOR_MEAN if start is None else start.theta[0])
     theta = np.vstack([best, best + _DELTA * axes.T])
     variance = np.array([terms(*row)[2] for row in theta]) / (n - p)
     log_det, _, squares = terms(*best)

@@ -1,5 +1,6 @@
 """Least squares, with every interval and p-value taken from the noise model."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 from statsmodels.regression.linear_model import OLS
 
 from ukwarming.models import features as ft
-from ukwarming.models.estimates import Estimate, critical_t, joint_p
+from ukwarming.models.estimates import Curve, Estimate, critical_t, joint_p
 from ukwarming.models.noise import Noise, fit_noise
 from ukwarming.models.series import Monthly
 
@@ -19,18 +20,19 @@ Contrast = dict[str, float]
 @dataclass(frozen=True, eq=False, repr=False)
 class Regression:
     series: Monthly
+    design: ft.Design
     features: ft.Features
-    design: np.ndarray
+    matrix: np.ndarray
     coefficients: np.ndarray
     weights: np.ndarray
     """(XᵀX)⁻¹Xᵀ, which turns observations into coefficients."""
     residuals: np.ndarray
-    like: Noise | None
+    similar_noise: Noise | None
     """A similar model's noise, from which fitting this one's is quicker."""
 
     @cached_property
     def noise(self) -> Noise:
-        weather = fit_noise(self.series.index, self.design, self.residuals, self.like)
+        weather = fit_noise(self.series.index, self.matrix, self.residuals, self.similar_noise)
         return replace(weather, errors=self.series.errors)
 
     @cached_property
@@ -47,18 +49,24 @@ class Regression:
         df = min(self.estimate(name).df for name in names)
         return joint_p(rows @ self.coefficients, rows @ self.covariances[0] @ rows.T, df)
 
-    def predict(self, features: ft.Features) -> np.ndarray:
+    def predict(self, time: np.ndarray) -> np.ndarray:
+        return self.part(self.design.at(time))
+
+    def part(self, features: ft.Features) -> np.ndarray:
         """The part of the fit that these features carry."""
         return self._rows(features) @ self.coefficients
 
-    def margin(self, features: ft.Features) -> np.ndarray:
-        """Half the width of the 95% interval of each value that `predict` gives."""
-        rows = self._rows(features)
+    def trend(self, time: np.ndarray, less: float = 0) -> Curve:
+        """The fit without its seasons, with its band."""
+        rows = self._rows(self.design.at(time, only_trend=True))
         variances = ((rows @ self.covariances) * rows).sum(axis=2).T
-        return np.sqrt(variances[:, 0]) * [critical_t(self.noise.df(v)) for v in variances]
+        margin = np.sqrt(variances[:, 0]) * [critical_t(self.noise.df(v)) for v in variances]
+        level = rows @ self.coefficients - less
+        return Curve(time, level, level - margin, level + margin)
 
-    def adding(self, extra: ft.Features) -> "Regression":
-        return regress(self.series, self.features | extra, vars(self).get("noise", self.like))
+    def plus(self, term: Callable[..., ft.Features], *settings: Any) -> "Regression":
+        noise = vars(self).get("noise", self.similar_noise)
+        return regress(self.series, self.design.plus(term, *settings), noise)
 
     def _rows(self, values: dict[str, Any]) -> np.ndarray:
         rows = np.zeros((*np.shape(next(iter(values.values()))), len(self.features)))
@@ -67,9 +75,10 @@ class Regression:
         return rows
 
 
-def regress(series: Monthly, features: ft.Features, like: Noise | None = None) -> Regression:
-    design = ft.matrix(features)
-    model = OLS(series.values, design, hasconst=True)
-    coefficients = model.fit().params
-    residuals = series.values - design @ coefficients
-    return Regression(series, features, design, coefficients, model.pinv_wexog, residuals, like)
+def regress(series: Monthly, design: ft.Design, similar_noise: Noise | None = None) -> Regression:
+    features = design.at(series.time)
+    matrix = ft.matrix(features)
+    model = OLS(series.values, matrix, hasconst=True)
+    coefficients, weights = model.fit().params, model.pinv_wexog
+    left = series.values - matrix @ coefficients
+    return Regression(series, design, features, matrix, coefficients, weights, left, similar_noise)

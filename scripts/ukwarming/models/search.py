@@ -108,7 +108,7 @@ class Finding:
 
 def search(base: Regression, candidates: np.ndarray) -> Search:
     overlap = base.weights @ candidates
-    remainders = (overlap.T @ -base.design.T).T
+    remainders = (overlap.T @ -base.matrix.T).T
     remainders += candidates
     lengths = _dots(remainders, remainders)
     return Search(base, overlap, remainders, lengths, base.residuals @ remainders / lengths)

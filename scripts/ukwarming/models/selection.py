@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ukwarming.errors import CannotFit
-from ukwarming.models import features as ft
 from ukwarming.models import trends
 from ukwarming.models.regression import Regression
 from ukwarming.models.series import Monthly
@@ -41,8 +40,7 @@ def held_out_errors(series: Monthly, harmonics: int) -> dict[str, float]:
         except CannotFit:
             break
         models = line, trends.with_curve(line), knot.model
-        seasons = ft.harmonics(later.time, harmonics)
         for misses, model in zip(errors.values(), models):
-            forecast = model.predict(trends.trend_features(model, later.time, knot.year) | seasons)
+            forecast = model.predict(later.time)
             misses.extend(Monthly(later.index, later.values - forecast).annual())
     return {name: np.sqrt(np.mean(np.square(e))) if e else math.nan for name, e in errors.items()}

@@ -75,18 +75,17 @@ def fit_piecewise(series: Series, harmonics: int = HARMONICS) -> PiecewiseFit:
     return piecewise(straight_line(Monthly.of(series), harmonics))
 
 
-def straight_line(series: Monthly, harmonics: int, like: Noise | None = None) -> Regression:
+def straight_line(
+    series: Monthly, harmonics: int, similar_noise: Noise | None = None
+) -> Regression:
     """The linear model's regression, which the other models extend."""
     series.require_years(MIN_YEARS, "a trend")
-    time = series.time
-    return regress(
-        series, ft.line(time, ft.centre_year(time)) | ft.harmonics(time, harmonics), like
-    )
+    line = ft.Design().plus(ft.line, ft.centre_year(series.time))
+    return regress(series, line.plus(ft.harmonics, harmonics, trend=False), similar_noise)
 
 
 def with_curve(line: Regression) -> Regression:
-    time = line.series.time
-    return line.adding(ft.curve(time, ft.centre_year(time)))
+    return line.plus(ft.curve, ft.centre_year(line.series.time))
 
 
 def quadratic(line: Regression) -> QuadraticFit:
@@ -119,10 +118,9 @@ def best_knot(line: Regression) -> BestKnot:
             f"too short for a change in rate: no 1 January has {KNOT_MARGIN_YEARS} years each side"
         )
     knots = np.arange(first, last + 1)
-    hinges = ft.hinges(series.time, knots)
-    found = search(line, hinges)
-    model = line.adding({"change": hinges[:, found.best].copy()})
-    return BestKnot(int(knots[found.best]), model, knots, found)
+    found = search(line, ft.hinges(series.time, knots))
+    year = int(knots[found.best])
+    return BestKnot(year, line.plus(ft.bend, year), knots, found)
 
 
 def piecewise(line: Regression) -> PiecewiseFit:
@@ -149,12 +147,3 @@ def piecewise(line: Regression) -> PiecewiseFit:
         detectable_change=finding.detectable,
         regression=best.model,
     )
-
-
-def trend_features(model: Regression, time: np.ndarray, knot: int | None = None) -> ft.Features:
-    """A model's features at other times, without the seasons."""
-    centre = ft.centre_year(model.series.time)
-    features = ft.line(time, centre) | ft.curve(time, centre)
-    if knot is not None:
-        features["change"] = ft.hinges(time, np.array([knot]))[:, 0]
-    return {name: values for name, values in features.items() if name in model.features}

@@ -52,10 +52,9 @@ def find_steps(around: Neighbourhood, moves: list[int]) -> list[Step]:
     searched = dates[np.isin(at(dates), cuts)].tolist()
 
     # The test keeps a trend, so a station that steadily outwarms its neighbours shows no step.
-    line, noise = ft.line(series.time, ft.centre_year(series.time)), None
+    line, noise = ft.Design().plus(ft.line, ft.centre_year(series.time)), None
     while months := documented + searched:
-        shifts = ft.steps(series.time, 1970 + np.array(months) / 12)
-        model = regress(series, line | dict(zip(map(str, months), shifts.T)), noise)
+        model = regress(series, line.plus(ft.steps, months), noise)
         if not searched or (kept := _weed(model, searched, SEARCH_LEVEL / len(dates))) == searched:
             break
         searched, noise = kept, model.noise

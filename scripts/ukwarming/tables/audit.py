@@ -58,7 +58,7 @@ def _add_steps(
     def rate_without(period: str, *removed: steps.Step) -> float | None:
         if not (line := lines.get(period)):
             return None
-        rate = float(line.predict({"rate": np.array(1)}))
+        rate = float(line.part({"rate": np.array(1)}))
         return rate - sum(steps.pull(step, line, "rate") for step in removed)
 
     for step in found:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ukwarming.models.counts import CountTrend
+from ukwarming.models.estimates import Curve
 from ukwarming.models.regression import Regression
 from ukwarming.models.series import Monthly
-from ukwarming.models.trends import trend_features
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,16 +17,6 @@ class Annual:
     baseline: str
     level: float
     """The mean temperature over the baseline."""
-
-
-@dataclass(frozen=True, eq=False)
-class Curve:
-    """A fitted line with its 95% band."""
-
-    x: np.ndarray
-    y: np.ndarray
-    low: np.ndarray
-    high: np.ndarray
 
 
 def baseline_label(series: Monthly) -> str:
@@ -44,9 +34,7 @@ def trend(model: Regression, scale: Annual, knot: int | None = None) -> Curve:
     """A model's trend without its seasons, as an anomaly on the scale of the annual means."""
     time = np.linspace(model.series.time[0], model.series.time[-1], 25)
     time = time if knot is None else np.sort(np.r_[time, knot])
-    features = trend_features(model, time, knot)
-    level, margin = model.predict(features) - scale.level, model.margin(features)
-    return Curve(time, level, level - margin, level + margin)
+    return model.trend(time, less=scale.level)
 
 
 def counts(fit: CountTrend, first: int, last: int) -> Curve:

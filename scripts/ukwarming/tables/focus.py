@@ -37,7 +37,7 @@ def examine(subject: Subject) -> Tables:
         noise = line.noise
         for varied, year, series in _variations(subject):
             with suppress(CannotFit):
-                other = trends.straight_line(series, harmonics, like=noise)
+                other = trends.straight_line(series, harmonics, noise)
                 cells, noise = _rate_and_tests(other), other.noise
                 tables.add("sensitivity", station=subject.id, varied=varied, year=year, **cells)
     return tables
@@ -76,7 +76,7 @@ def _add_residuals(tables: Tables, station: str, line: Regression) -> None:
             "autocorrelation", station=station, lag=lag, residuals=found, noise_model=modelled
         )
     normal = ndtri((np.arange(len(series)) + 0.5) / len(series))
-    trend = line.predict(trends.trend_features(line, series.time))
+    trend = line.part(line.design.at(series.time, only_trend=True))
     quantiles = np.array([normal, np.sort(standard)])
     fitted = series.values - line.residuals
     tables.charts["residuals"] = Residuals(series, fitted, trend, scales, quantiles)
