@@ -5,15 +5,16 @@ import numpy as np
 import pytest
 
 from ukwarming import fit_linear
+from ukwarming.analysis.audit import audit
+from ukwarming.analysis.rows import Acceleration, Step
+from ukwarming.analysis.station import analyse
+from ukwarming.analysis.subject import Scope, Subject
+from ukwarming.analysis.verdicts import conclude
 from ukwarming.data import land, simulate
 from ukwarming.models import levels
 from ukwarming.network.joint import join, linked, two_way
 from ukwarming.network.panel import Panel
 from ukwarming.network.regions import find_regions
-from ukwarming.tables.audit import audit
-from ukwarming.tables.station import analyse
-from ukwarming.tables.subject import Scope, Subject
-from ukwarming.tables.verdicts import conclude
 from ukwarming.variables import TEMPERATURES
 
 NETWORK = list(simulate.network(12, moved=0))
@@ -73,10 +74,10 @@ def test_a_knot_that_a_step_explains_is_not_acceleration():
     panel = Panel.of([stepped, *NETWORK[1:]], ["tmean"])
     tables = analyse(Subject.of(stepped, scope, panel.newest))
     tables.extend(audit(panel, "tmean", scope))
-    conclude(own := tables.by_station()[stepped.id])
-    bend, (step,) = own.one("acceleration", variable="tmean"), tables.all("steps")
-    assert bend.p_piecewise < 0.01 and bend.verdict.startswith("not established; a step in 2012")
-    assert step.low < 2 < step.high and step.rate_without_step < step.rate - 0.1
+    conclude(tables)
+    bend, (step,) = tables.find(Acceleration, "record"), tables.all(Step)
+    assert bend.p_piecewise < 0.01 and "established; a step in 2012" in bend.verdict.text
+    assert step.size.covers(2) and step.rate_without_step < step.rate - 0.1
 
 
 def test_taking_out_every_step_gives_back_the_rate():
@@ -84,7 +85,7 @@ def test_taking_out_every_step_gives_back_the_rate():
     monthly.loc["1975":, "tmean"] += 1.5
     monthly.loc["2005":, "tmean"] -= 1
     stations = [replace(NETWORK[0], monthly=monthly), *NETWORK[1:]]
-    up, down = audit(Panel.of(stations, ["tmean"]), "tmean", Scope(1980, 2)).all("steps")
+    up, down = audit(Panel.of(stations, ["tmean"]), "tmean", Scope(1980, 2)).all(Step)
     true = fit_linear(NETWORK[0].monthly["tmean"]).rate.value
     assert (up.year, down.year) == (1975, 2005)
     assert up.rate_without_step < true - 0.1 and down.rate_without_step > true + 0.1

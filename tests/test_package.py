@@ -9,7 +9,7 @@ import pytest
 
 from support import ROOT, contents, execute, require, write_stations
 from ukwarming import __version__, cli
-from ukwarming.tables.columns import COLUMNS
+from ukwarming.analysis.rows import TABLES
 
 LAYERS = [
     "errors",
@@ -17,7 +17,7 @@ LAYERS = [
     "data",
     "models",
     "network",
-    "tables",
+    "analysis",
     "figures",
     "report",
     "jobs",
@@ -65,7 +65,7 @@ def test_every_setting_and_table_is_documented():
     settings = re.findall(r"(?m)^(\w+):", (ROOT / "config/config.yaml").read_text())
     assert all(f"`{key}`" in (ROOT / "config/README.md").read_text() for key in settings)
     assert all(f"  {key} " in cli.HELP for key in settings)
-    assert all(f"`{name}.csv`" in (ROOT / "docs/outputs.md").read_text() for name in COLUMNS)
+    assert all(f"`{name}.csv`" in (ROOT / "docs/outputs.md").read_text() for name in TABLES)
 
 
 def test_imports_run_one_way():

@@ -12,12 +12,12 @@ from pypdf import PdfReader
 from studies.trials import station as simulated_series
 from support import ROOT, require, run, table
 from test_workflow import DEFAULTS
+from ukwarming.analysis.rows import TABLES
 from ukwarming.data.names import file_stem
-from ukwarming.figures import style
+from ukwarming.figures import PER_RUN
+from ukwarming.figures import plot as plotting
 from ukwarming.jobs import files, fit, plot, read, report, tabulate
-from ukwarming.jobs.outputs import FOCUS_FIGURES, NETWORK_FIGURES
 from ukwarming.jobs.plan import Plan, inventory
-from ukwarming.tables.columns import COLUMNS
 from ukwarming.variables import TEMPERATURES
 
 NAMES = ["<script>alert(1)</script>", "$x$ #panic() _a_ *b* \\", "=1+1", "../Ynys Môn"]
@@ -38,7 +38,7 @@ def as_table(**records):
 def legible(monkeypatch):
     """Fail on any figure whose text leaves the page or touches other text."""
 
-    def checked(figure, suffix, render=style.render):
+    def checked(figure, suffix, render=plotting._save):
         canvas, drawn = FigureCanvasAgg(figure), []
         with monkeypatch.context() as patch:
             patch.setattr(Text, "draw", lambda text, _: drawn.append(text))
@@ -51,16 +51,13 @@ def legible(monkeypatch):
         ]
         return render(figure, suffix)
 
-    monkeypatch.setattr(style, "render", checked)
+    monkeypatch.setattr(plotting, "_save", checked)
 
 
 def draw_all(work, focus, out):
-    fits = [work / f"stations/{focus}.pickle", work / "focus.pickle"]
-    plot.station("briefing", fits, [out / f"{focus}.svg"])
-    for name in FOCUS_FIGURES:
-        plot.station(name, fits, [out / f"{name}.svg"])
-    for name in NETWORK_FIGURES:
-        plot.together(name, work / "results.pickle", [out / f"{name}.svg"])
+    plot.station("stations", work / f"stations/{focus}.pickle", [out / f"{focus}.svg"])
+    for name in PER_RUN:
+        plot.figure(name, work / "results.pickle", [out / f"{name}.svg"])
 
 
 def report_on(folder, content, **settings):
@@ -76,11 +73,11 @@ def report_on(folder, content, **settings):
     fit.network(listed, None, network := folder / "network")
     for variable in TEMPERATURES:
         fit.audit(listed, variable, folder / f"{variable}.out")
-    audits, tables = ([folder / f"{n}.out" for n in names] for names in (TEMPERATURES, COLUMNS))
+    audits, tables = ([folder / f"{n}.out" for n in names] for names in (TEMPERATURES, TABLES))
     outputs = [folder / name for name in ("provenance", "changes", "results.pickle", "summary")]
     tabulate.gather(plan, listed, fits, examined, network, audits, tables, *outputs)
     draw_all(folder, focus, folder)
-    figures = [folder / f"{name}.svg" for name in FOCUS_FIGURES + NETWORK_FIGURES]
+    figures = [folder / f"{name}.svg" for name in PER_RUN]
     report.pdf(outputs[2], figures, [folder / f"{focus}.svg"], folder / "report.pdf")
     assert files.load(outputs[2]).focus == focus
     return pdf_text(folder / "report.pdf")

@@ -16,8 +16,9 @@ from ukwarming.data.names import file_stem
 from ukwarming.variables import TEMPERATURES
 from ukwarming.errors import UkwarmingError
 from ukwarming.jobs import plan as planning, pool, terminal
-from ukwarming.jobs.outputs import FOCUS_FIGURES, FORMATS, NETWORK_FIGURES, remove_stale
-from ukwarming.tables.columns import COLUMNS
+from ukwarming.jobs.outputs import FORMATS, remove_stale
+from ukwarming.analysis.rows import TABLES
+from ukwarming.figures import PER_RUN
 
 try:
     PLAN = planning.Plan.of(config, ROOT)
@@ -61,12 +62,8 @@ def per_station(pattern):
     return lambda wildcards: expand(pattern, station=records())
 
 
-def focus_fits(wildcards):
-    return [WORK / f"stations/{focus()}.pickle", WORK / "focus.pickle"]
-
-
 def every_figure(wildcards):
-    names = [*FOCUS_FIGURES, *NETWORK_FIGURES, *(f"stations/{stem}" for stem in records())]
+    names = [*PER_RUN, *(f"stations/{stem}" for stem in records())]
     return expand(FIGURES / "{name}.{suffix}", name=names, suffix=FORMATS)
 
 

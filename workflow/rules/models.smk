@@ -74,7 +74,7 @@ rule tabulate:
     output:
         tables=[
             report(OUT / f"tables/{name}.csv", "../captions/table.rst", "Tables")
-            for name in COLUMNS
+            for name in TABLES
         ],
         provenance=OUT / "provenance.json",
         changes=OUT / "changes.csv",

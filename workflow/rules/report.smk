@@ -1,6 +1,6 @@
 REPORT_INPUT = {
     "results": rules.tabulate.output.results,
-    "figures": expand(FIGURES / "{name}.svg", name=FOCUS_FIGURES + NETWORK_FIGURES),
+    "figures": expand(FIGURES / "{name}.svg", name=PER_RUN),
 }
 
 

@@ -3,12 +3,9 @@
 Layouts are fixed in inches, since a layout engine would draw every figure twice.
 """
 
-import io
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -18,58 +15,49 @@ from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
+from ukwarming.analysis.rows import Curve
 from ukwarming.figures import FONTS
-from ukwarming.tables.charts import Curve
+from ukwarming.models.estimates import Estimate
 
 INK, MUTED, GREY, FAINT = "#1f2933", "#5b6670", "#aab2b9", "#e6e9ec"
 WARM, PALE_WARM, COOL, PALE_COOL = "#b8401f", "#eba98c", "#23679b", "#9dc1dc"
 WIDTH, MARGIN, HEAD, FOOT = 6.8, 0.08, 0.72, 0.48
-# Path coordinates past a hundredth of a point, which make up most of a packed SVG.
-_SPARE_DIGITS = re.compile(rb"(\n[ML] -?\d+\.\d\d)\d*( -?\d+\.\d\d)\d*")
-_SAVING: dict[str, dict[str, Any]] = {
-    ".svg": {"metadata": dict.fromkeys(("Date", "Creator", "Format", "Type"))},
-    ".png": {"dpi": 200, "pil_kwargs": {"compress_level": 1}},
-}
-
 for font in FONTS.glob("*.ttf"):
     fontManager.addfont(font)
-mpl.rcdefaults()
-mpl.rcParams.update(
-    {
-        # Liberation Sans has Arial's widths, so an SVG's text fits wherever it is opened.
-        "font.family": "sans-serif",
-        "font.sans-serif": ["Liberation Sans", "Arial", "Helvetica"],
-        "font.size": 8.5,
-        "svg.fonttype": "none",
-        "svg.hashsalt": "ukwarming",
-        "text.parse_math": False,
-        "text.color": INK,
-        "axes.labelcolor": MUTED,
-        "axes.edgecolor": GREY,
-        "axes.linewidth": 0.6,
-        "axes.axisbelow": True,
-        "axes.titlesize": 8.5,
-        "axes.titleweight": "bold",
-        "axes.titlelocation": "left",
-        "axes.titley": 1.0,
-        "axes.titlepad": 5,
-        "axes.formatter.useoffset": False,
-        "axes.xmargin": 0.01,
-        "axes.spines.left": False,
-        "axes.spines.top": False,
-        "axes.spines.right": False,
-        "grid.color": FAINT,
-        "grid.linewidth": 0.6,
-        "xtick.color": GREY,
-        "xtick.labelcolor": MUTED,
-        "xtick.major.size": 2.5,
-        "xtick.major.width": 0.6,
-        "ytick.labelcolor": MUTED,
-        "ytick.left": False,
-        "ytick.major.pad": 0,
-        "lines.linewidth": 1.6,
-    }
-)
+STYLE: dict[Any, Any] = {
+    # Liberation Sans has Arial's widths, so an SVG's text fits wherever it is opened.
+    "font.family": "sans-serif",
+    "font.sans-serif": ["Liberation Sans", "Arial", "Helvetica"],
+    "font.size": 8.5,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "ukwarming",
+    "text.parse_math": False,
+    "text.color": INK,
+    "axes.labelcolor": MUTED,
+    "axes.edgecolor": GREY,
+    "axes.linewidth": 0.6,
+    "axes.axisbelow": True,
+    "axes.titlesize": 8.5,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.titley": 1.0,
+    "axes.titlepad": 5,
+    "axes.formatter.useoffset": False,
+    "axes.xmargin": 0.01,
+    "axes.spines.left": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "grid.color": FAINT,
+    "grid.linewidth": 0.6,
+    "xtick.color": GREY,
+    "xtick.labelcolor": MUTED,
+    "xtick.major.size": 2.5,
+    "xtick.major.width": 0.6,
+    "ytick.labelcolor": MUTED,
+    "ytick.left": False,
+    "ytick.major.pad": 0,
+    "lines.linewidth": 1.6,
+}
 
 
 def canvas(height: float = 3.0) -> Figure:
@@ -89,7 +77,8 @@ def panel(
     height = figure.get_figheight()
     box = left / WIDTH, bottom / height, (right - left) / WIDTH, 1 - (top + bottom) / height
     axes = figure.add_axes(box)
-    axes.xaxis.set_major_locator(MaxNLocator(int((right - left) * 1.2) + 2, steps=[1, 2, 5, 10]))
+    across = MaxNLocator(int((right - left) * 1.2) + 2, steps=[1, 2, 5, 10], integer=grid != "x")
+    axes.xaxis.set_major_locator(across)
     axes.yaxis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))
     if grid:
         getattr(axes, f"{grid}axis").grid(True)
@@ -102,13 +91,6 @@ def label(figure: Figure, title: str, subtitle: str, credit: str) -> None:
     figure.text(x, 1 - 0.22 / height, title, size=size, weight="bold")
     figure.text(x, 1 - 0.42 / height, subtitle, size=8.5 * min(1, 120 / len(subtitle)), color=MUTED)
     figure.text(x, 0.06 / height, credit, size=6.5, color=MUTED)
-
-
-def render(figure: Figure, suffix: str) -> bytes:
-    content = io.BytesIO()
-    figure.savefig(content, format=suffix[1:], **_SAVING[suffix])
-    drawn = content.getvalue()
-    return _SPARE_DIGITS.sub(rb"\1\2", drawn) if suffix == ".svg" else drawn
 
 
 def boxes(
@@ -125,30 +107,58 @@ def boxes(
         axes.autoscale_view()
 
 
+def bars(
+    axes: Axes, x: np.ndarray, heights: np.ndarray, above: str = PALE_WARM, below: str = PALE_COOL
+) -> None:
+    """From a line at zero, in one colour above it and another below."""
+    for side, colour in (heights >= 0, above), (heights < 0, below):
+        boxes(axes, x[side], 0, 0.8, heights[side], colour)
+    axes.axhline(0, color=MUTED, linewidth=0.6)
+
+
+def colour_key(
+    figure: Figure,
+    left: float,
+    right: float,
+    top: float,
+    colours: Iterable,
+    edges: Sequence[str],
+    unit: str,
+) -> None:
+    """A strip of colours, with a label between each two."""
+    key = panel(figure, left, right, top, figure.get_figheight() - top - 0.09, grid="")
+    key.set_axis_off()
+    for n, colour in enumerate(colours):
+        boxes(key, [n - 0.5], 0, 1, 1, colour)
+    for n, edge in enumerate(edges):
+        key.text(n, -0.4, edge, size=7, ha="center", va="top")
+    key.text(len(edges) + 0.2, 0.5, unit, size=7, va="center")
+
+
 def band(axes: Axes, curve: Curve, colour: str, **line: Any) -> None:
     axes.fill_between(
-        curve.x, curve.low, curve.high, color=colour, alpha=0.16, linewidth=0, zorder=2
+        curve.time, curve.low, curve.high, color=colour, alpha=0.16, linewidth=0, zorder=2
     )
-    axes.plot(curve.x, curve.y, color=colour, **line)
+    axes.plot(curve.time, curve.value, color=colour, **line)
 
 
-def broken_line(axes: Axes, steps: np.ndarray, x: np.ndarray, y: np.ndarray, **line: Any) -> None:
-    """A line that lifts wherever `steps`, a count of months or years, skips one."""
-    gaps = np.flatnonzero(np.diff(steps) > 1) + 1
+def broken_line(axes: Axes, x: np.ndarray, y: np.ndarray, step: float, **line: Any) -> None:
+    """A line that lifts wherever x skips a step."""
+    gaps = np.flatnonzero(np.diff(x) > 1.5 * step) + 1
     axes.plot(np.insert(x.astype(float), gaps, np.nan), np.insert(y, gaps, np.nan), **line)
 
 
-def intervals(axes: Axes, rows: Sequence[Sequence[float]], colours: Sequence[str]) -> None:
-    """A dot and its interval for each (value, low, high), from the bottom up."""
-    (values, lows, highs), at = np.array(rows).T, np.arange(len(rows))
-    weight = min(1, 40 / len(rows))
+def intervals(axes: Axes, rows: Sequence[Estimate], colours: Sequence[str]) -> None:
+    """A dot and its interval for each estimate, from the bottom up."""
+    values, lows, highs = np.array([(row.value, row.low, row.high) for row in rows]).T
+    at, weight = np.arange(len(rows)), min(1, 40 / len(rows))
     axes.hlines(at, lows, highs, colours, linewidth=1.3 * weight, alpha=0.6)
     axes.scatter(values, at, 18 * weight, colours, linewidths=0, zorder=3)
     axes.set(ylim=(-0.7, len(rows) - 0.3), yticks=[])
     axes.margins(x=0.05)
 
 
-def row_labels(axes: Axes, labels: dict[float, str], size: float = 8.5, chosen: str = "") -> None:
+def row_labels(axes: Axes, labels: Mapping[int, str], size: float = 8.5, chosen: str = "") -> None:
     """Plain text beside the rows, as ticks are slow."""
     place = axes.get_yaxis_transform()
     for y, text in labels.items():
@@ -160,6 +170,8 @@ def row_labels(axes: Axes, labels: dict[float, str], size: float = 8.5, chosen: 
 
 def end_labels(axes: Axes, labels: Sequence[tuple[float, str, str]], inches: float = 0.3) -> None:
     """Each (y, text, colour) in the right margin, moved apart where they would touch."""
+    if not labels:
+        return
     low, high = axes.get_ylim()
     gap = inches * (high - low) * axes.figure.dpi / axes.bbox.height
     labels = sorted(labels)

@@ -3,6 +3,12 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from ukwarming.analysis import audit as auditing
+from ukwarming.analysis import focus as examining
+from ukwarming.analysis.network import compare
+from ukwarming.analysis.reference import check_against
+from ukwarming.analysis.station import analyse, describe
+from ukwarming.analysis.subject import Scope
 from ukwarming.data.limits import check_size
 from ukwarming.data.names import UK
 from ukwarming.data.reference import parse_reference
@@ -10,12 +16,6 @@ from ukwarming.errors import CannotFit, InputError
 from ukwarming.jobs import plan as planning
 from ukwarming.jobs.files import load, save
 from ukwarming.network.panel import Panel
-from ukwarming.tables import audit as auditing
-from ukwarming.tables import focus as examining
-from ukwarming.tables.network import compare
-from ukwarming.tables.reference import check_against
-from ukwarming.tables.station import analyse, describe
-from ukwarming.tables.subject import Scope
 from ukwarming.variables import TEMPERATURES
 
 

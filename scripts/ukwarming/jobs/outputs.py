@@ -3,21 +3,12 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from ukwarming.analysis.rows import TABLES
 from ukwarming.data.names import file_stem
+from ukwarming.figures import PER_RUN
 from ukwarming.jobs import plan as planning
-from ukwarming.tables.columns import COLUMNS
 
 FORMATS = ("svg", "png")
-FOCUS_FIGURES = (
-    "seasonal_fit",
-    "seasons",
-    "models",
-    "start_year",
-    "frost",
-    "warm_months",
-    "residuals",
-)
-NETWORK_FIGURES = ("joint_series", "comparison", "station_years", "neighbours")
 
 
 def remove_stale(outdir: Path, inventory: str) -> None:
@@ -39,10 +30,9 @@ def _made_from(outdir: Path, inventory: str) -> Iterator[tuple[Path | None, list
         yield fit, _figures([f"stations/{fit.stem}"])
     focus, results = "work/focus.pickle", "work/results.pickle"
     yield records[file_stem(found["focus"])], [focus]
-    yield outdir / focus, _figures(FOCUS_FIGURES)
-    tables = [f"tables/{name}.csv" for name in COLUMNS]
+    tables = [f"tables/{name}.csv" for name in TABLES]
     yield Path(inventory), [results, *tables, "provenance.json", "changes.csv", "work/summary.txt"]
-    yield outdir / results, ["report.html", "report.pdf", *_figures(NETWORK_FIGURES)]
+    yield outdir / results, ["report.html", "report.pdf", *_figures(PER_RUN)]
 
 
 def _figures(names: Iterable[str]) -> list[str]:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from ukwarming.analysis.subject import Scope, Subject
 from ukwarming.data import limits, metoffice, names
 from ukwarming.data.read import parse
 from ukwarming.data.sheets import NoHeadings
@@ -20,7 +21,6 @@ from ukwarming.errors import InputError
 from ukwarming.jobs.files import load, save, write
 from ukwarming.jobs.plan import Plan, code_hash, digest
 from ukwarming.jobs.settings import DEMO
-from ukwarming.tables.subject import Scope, Subject
 
 
 @dataclass(frozen=True)
@@ -152,6 +152,8 @@ def _digest(record: Record, is_focus: bool) -> str:
     subject = record.subject
     described = {name: value for name, value in vars(record.station).items() if name != "monthly"}
     arrays = [*subject.flagged.values()]
-    arrays += [array for series in subject.series.values() for array in vars(series).values()]
+    arrays += [
+        array for series in subject.series.values() for array in (series.index, series.values)
+    ]
     values = [hashlib.sha256(array.tobytes()).hexdigest() for array in arrays]
     return digest(described, values, subject.scope, subject.shortfalls, is_focus, code_hash())

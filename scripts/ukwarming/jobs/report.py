@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Any
 
+from ukwarming.analysis.results import Results
 from ukwarming.data.names import file_stem
 from ukwarming.jobs.files import load, write
 from ukwarming.report.document import compose
 from ukwarming.report.page import to_html
 from ukwarming.report.pdf import to_pdf
-from ukwarming.tables.results import Results
 
 
 def page(results: str, figures: list[str], charts: list[str], report: str) -> None:
@@ -21,7 +21,7 @@ def pdf(results: str, figures: list[str], charts: list[str], report: str) -> Non
 
 
 def _document(results: Results, figures: list[str], charts: dict[str, str]) -> dict[str, Any]:
-    return compose(results, _read(figures) | {"briefing": charts[file_stem(results.focus)]})
+    return compose(results, _read(figures) | {"stations": charts[file_stem(results.focus)]})
 
 
 def _read(paths: list[str]) -> dict[str, str]:

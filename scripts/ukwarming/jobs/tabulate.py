@@ -1,23 +1,21 @@
 """Rule `tabulate`: gather every fit into the tables, the provenance and the closing lines."""
 
-import csv
-import io
 import json
 import platform
 from dataclasses import asdict
 from pathlib import Path
 
 from ukwarming import __version__
+from ukwarming.analysis import changes as changing
+from ukwarming.analysis.columns import to_csv
+from ukwarming.analysis.results import Results
+from ukwarming.analysis.rows import TABLES, Trend
+from ukwarming.analysis.subject import Scope
+from ukwarming.analysis.tables import Tables
+from ukwarming.analysis.verdicts import conclude
 from ukwarming.jobs import plan as planning
 from ukwarming.jobs.files import load, save, write
 from ukwarming.report import summary as wording
-from ukwarming.tables import changes as changing
-from ukwarming.tables.columns import COLUMNS
-from ukwarming.tables.results import Results
-from ukwarming.tables.rows import Row, Tables
-from ukwarming.tables.subject import Scope
-from ukwarming.tables.verdicts import conclude
-from ukwarming.variables import TEMPERATURES
 
 
 def gather(
@@ -37,21 +35,15 @@ def gather(
     everything = Tables()
     for station, analysis, reason in found["left_out"]:
         everything.leave_out(station, analysis, reason)
-    for path in *fits, focus:
+    for path in *fits, focus, network, *audits:
         everything.extend(load(path))
-    everything.extend(joint := load(network))
-    everything.charts = joint.charts
-    for variable, path in zip(TEMPERATURES, audits):
-        everything.extend(audited := load(path))
-        everything.charts[f"neighbours {variable}"] = audited.charts
+    conclude(everything)
     scope = Scope(plan.settings.since, plan.settings.harmonics)
     gathered = Results(everything, found["focus"], found["newest"], scope)
-    for own in gathered.of.values():
-        conclude(own)
 
     label = "simulated" if found["simulated"] else "observed"
-    for name, path in zip(COLUMNS, tables):
-        write(path, to_csv(everything.rows[name], COLUMNS[name], label))
+    for kind, path in zip(TABLES.values(), tables):
+        write(path, to_csv(kind, everything.rows[kind], found["simulated"]))
     write(provenance, json.dumps(_provenance(plan, found, label), indent=2, ensure_ascii=False))
     save(results, gathered)
 
@@ -60,31 +52,16 @@ def gather(
     changed = (
         changing.changes(changing.Snapshot(**load(previous)), now) if previous.exists() else []
     )
-    write(changes, to_csv(changed, changing.COLUMNS, label))
+    write(changes, to_csv(changing.Change, changed, found["simulated"]))
     write(summary, "\n".join(wording.closing_lines(gathered, changed)))
     save(previous, vars(now))
-
-
-def to_csv(rows: list[Row], columns: str, label: str) -> str:
-    text, names = io.StringIO(), columns.split()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow([*names, "data"])
-    writer.writerows([*(_cell(getattr(row, name, None)) for name in names), label] for row in rows)
-    return text.getvalue()
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, str):
-        # A spreadsheet would run such text as a formula.
-        return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
-    return None if value != value else value
 
 
 def _snapshot(found: dict, everything: Tables) -> changing.Snapshot:
     stations = (load(path).station for path in found["records"].values())
     return changing.Snapshot(
         {station.id: changing.pack(station) for station in stations},
-        {(row.station, row.variable, row.period): row.rate for row in everything.rows["trends"]},
+        {(row.station, row.variable, row.period): row.rate.value for row in everything.rows[Trend]},
     )
 
 

@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from ukwarming import __version__
+from ukwarming.analysis import rows as r
+from ukwarming.analysis.results import Results
+from ukwarming.analysis.tables import Tables
 from ukwarming.data.names import UK
 from ukwarming.errors import CannotFit
-from ukwarming.report import acceleration, captions, findings, grids, overview, sources
+from ukwarming.figures.plot import plan
+from ukwarming.report import acceleration, findings, grids, overview, sources
 from ukwarming.report.grids import Block
-from ukwarming.tables.results import Results
-from ukwarming.tables.rows import Tables
 
 TEMPLATES = Path(__file__).with_name("templates")
 METHOD = tomllib.loads((TEMPLATES / "method.toml").read_text(encoding="utf-8"))
@@ -30,19 +32,24 @@ def compose(results: Results, svgs: dict[str, str]) -> dict[str, Any]:
         if not isinstance(item, Drawing):
             return item
         try:
-            caption = getattr(captions, item.name)(item.about)
+            caption = plan(item.name, item.about)
         except CannotFit:
             return None
-        return {"kind": "figure", "svg": svgs[item.name], "alt": caption.alt, "text": caption.text}
+        return {
+            "kind": "figure",
+            "svg": svgs[item.name],
+            "alt": caption.alt,
+            "text": caption.caption,
+        }
 
     own = results.of[results.focus]
     reach = " and across the UK" if results.joint == UK else ""
     return {
-        "title": f"Warming at {findings.name(own)}{reach}",
+        "title": f"Warming at {own.about.name}{reach}",
         "recency": sources.recency(results),
-        "warning": sources.warning(results.stations),
+        "warning": sources.warning(results.tables.all(r.About)),
         "answers": overview.answers(results),
-        "briefing": block(Drawing("briefing", own)),
+        "briefing": block(Drawing("stations", own)),
         "note": METHOD["intervals"],
         "sections": [
             (title, list(filter(None, map(block, items))))
@@ -58,17 +65,17 @@ def _sections(results: Results, own: Tables) -> dict[str, list[Block | Drawing |
     return {
         how_fast: [
             _text(rate, findings.other_rates(own), findings.robustness(own)),
-            Drawing("seasonal_fit", own),
+            Drawing("seasonal_fit", results),
             _text(findings.seasons(own)),
-            Drawing("seasons", own),
+            Drawing("seasons", results),
         ],
         how_steady: [
             _text(METHOD["questions"]),
             _text(acceleration.in_full(own, "record"), lead="Is the rate higher now than before?"),
             _text(acceleration.in_full(own, "common"), lead="Is it still rising?"),
-            Drawing("models", own),
+            Drawing("models", results),
             grids.models(own),
-            Drawing("start_year", own),
+            Drawing("start_year", results),
             _text(acceleration.elsewhere(results), lead="Elsewhere."),
         ],
         how_usual: [
@@ -83,24 +90,24 @@ def _sections(results: Results, own: Tables) -> dict[str, list[Block | Drawing |
         "Frost and very warm months": [
             _text(METHOD["extremes"]),
             _text(findings.frost(own), *(findings.frost(series, "common") for series in joint)),
-            Drawing("frost", own),
+            Drawing("frost", results),
             _text(*map(findings.warm_months, [own, *joint])),
-            Drawing("warm_months", own),
+            Drawing("warm_months", results),
         ],
         "The models": [
-            _text(METHOD["models"], findings.level(own, results.scope.harmonics)),
+            _text(METHOD["models"]),
             *({"kind": "equation", **equation} for equation in METHOD["equations"]),
             _text(METHOD["noise"], lead="The weather."),
         ],
         "Checks and limits": [
-            Drawing("residuals", own),
+            Drawing("residuals", results),
             _text(overview.audit(results), lead="Station audit."),
-            _text(*findings.audit(own), lead=f"{findings.name(own)}."),
+            _text(*findings.audit(own), lead=f"{own.about.name}."),
             Drawing("neighbours", results),
             *(_text(text, lead=lead) for lead, text in METHOD["limits"].items()),
         ],
         "Data and licence": [
-            _text(sources.recency(results), sources.credit(results.stations)),
+            _text(sources.recency(results), sources.credit(results.tables.all(r.About))),
             _text(*sources.left_out(results, "reading", "everything")),
             _text(*sources.impossible_months(results)[:20]),
             _text(f"Made by ukwarming {__version__} (MIT licence).", METHOD["files"]),

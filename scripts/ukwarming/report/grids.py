@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ukwarming.figures.notation import PER_DECADE, years_of
-from ukwarming.report import numbers as num
-from ukwarming.tables import verdicts
-from ukwarming.tables.results import Results
-from ukwarming.tables.rows import Row, Tables
+from ukwarming.analysis import rows as r
+from ukwarming.analysis.results import Results
+from ukwarming.analysis.tables import Tables
+from ukwarming.figures import notation as num
+from ukwarming.figures.notation import PER_DECADE
 
 Block = dict[str, Any]
 
@@ -24,14 +24,14 @@ def stations(results: Results) -> Block:
 
 
 def models(own: Tables) -> Block | None:
-    if not (rows := own.all("models", period="record")):
+    if not (rows := own.all(r.Model, period="record")):
         return None
     least = {name: min(getattr(row, name) for row in rows) for name in ("aic", "bic")}
     return {
         "kind": "table",
         "head": ["Model", f"Latest rate, {PER_DECADE}", "AIC", "BIC", "Forecast error, °C"],
         "rows": [
-            [row.model.title(), num.estimate(row, "rate_now")]
+            [row.model.title(), num.estimate(row.rate_now)]
             + [f"{getattr(row, name) - best:.1f}" for name, best in least.items()]
             + [f"{row.held_out_error:.2f}".replace("nan", "–")]
             for row in rows
@@ -43,21 +43,23 @@ def models(own: Tables) -> Block | None:
 
 
 def _station_row(own: Tables) -> list[str]:
-    def cell(row: Row | None, name: str, signed: bool = False) -> str:
-        return num.estimate(row, name, signed=signed) if row else "–"
-
-    station = own.one("stations")
-    bend = own.find("acceleration", variable="tmean", period="record")
-    steps = [r for r in own.all("steps") if num.sign(r) and (r.documented or r.variable == "tmean")]
+    site, compared, bend = (
+        own.all(r.Site)[0],
+        own.find(r.Comparison),
+        own.find(r.Acceleration, "record"),
+    )
+    trends = own.find(r.Trend, "record"), own.find(r.Trend, "common")
+    steps = [
+        s
+        for s in own.all(r.Step, None, None)
+        if num.sign(s.size) and (s.documented or s.variable == "tmean")
+    ]
     return [
-        station.name,
-        years_of(station),
-        *(
-            cell(own.find("trends", variable="tmean", period=p), "rate")
-            for p in ("record", "common")
-        ),
-        cell(own.find("comparison", variable="tmean"), "difference", signed=True),
-        verdicts.headline(bend) + (" (step)" if bend.step else "") if bend else "–",
+        site.name,
+        f"{site.start[:4]}–{site.end[:4]}",
+        *(num.estimate(trend.rate) if trend else "–" for trend in trends),
+        num.estimate(compared.difference, signed=True) if compared else "–",
+        bend.verdict.headline + (" (step)" if bend.step else "") if bend else "–",
         ", ".join(sorted({str(step.year) for step in steps})),
-        f"{station.estimated_share:.0%}",
+        f"{site.estimated_share:.0%}",
     ]

@@ -8,13 +8,13 @@ import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from matplotlib.colors import to_hex
 
+from ukwarming.analysis import rows as r
+from ukwarming.analysis.results import Results
 from ukwarming.data import land
 from ukwarming.data.names import UK, file_stem
-from ukwarming.figures.comparison import rate_colours
+from ukwarming.figures.per_run.comparison import rate_colours
 from ukwarming.report import acceleration, findings
 from ukwarming.report.document import TEMPLATES
-from ukwarming.tables.results import Results
-from ukwarming.tables.rows import Row
 
 
 def to_html(document: dict[str, Any], results: Results, charts: dict[str, str]) -> str:
@@ -33,7 +33,7 @@ def to_html(document: dict[str, Any], results: Results, charts: dict[str, str]) 
     )
 
 
-def _card(results: Results, station: Row, charts: dict[str, str]) -> dict[str, Any]:
+def _card(results: Results, station: r.Site, charts: dict[str, str]) -> dict[str, Any]:
     own = results.of[station.station]
     topics = [
         ["Rate", findings.rate(own)],
@@ -58,7 +58,7 @@ def _map(results: Results) -> dict[str, Any] | None:
 
     rates = {row.station: row.rate for row in results.compared}
     colours = dict(zip(rates, map(to_hex, rate_colours(list(rates.values()))))) if rates else {}
-    shown = [s for s in results.stations if results.of[s.station].find("weights", series=UK)]
+    shown = [s for s in results.stations if results.of[s.station].find(r.Weight)]
     points = place(np.array([(s.longitude, s.latitude) for s in shown]))
     coast = list(map(place, land.coast()))
     corner, size = np.vstack(coast).min(axis=0) - 25, np.ptp(np.vstack(coast), axis=0) + 50

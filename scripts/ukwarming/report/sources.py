@@ -3,26 +3,28 @@
 import re
 from collections import defaultdict
 
-from ukwarming.report import numbers as num
+from ukwarming.analysis import rows as r
+from ukwarming.analysis.results import Results
+from ukwarming.figures import notation as num
 from ukwarming.report.findings import sentences
-from ukwarming.tables.results import Results
-from ukwarming.tables.rows import Row
 
 SIMULATED = "Simulated data: these are not observations."
 _LEADS = {"reading": "Not read", "everything": "Left out"}
 
 
-def warning(stations: list[Row]) -> str:
+def warning(stations: list[r.About]) -> str:
     return SIMULATED if any(station.simulated for station in stations) else ""
 
 
-def credit(stations: list[Row]) -> str:
-    credits = dict.fromkeys(s.credit or "From data supplied by the user." for s in stations)
+def credit(stations: list[r.About]) -> str:
+    credits = dict.fromkeys(
+        c or "From data supplied by the user." for s in stations for c in s.credits
+    )
     return warning(stations) or " ".join(credits)
 
 
 def recency(results: Results) -> str:
-    stations, focus = results.stations, results.of[results.focus].one("stations")
+    stations, focus = results.stations, results.own.about
     ended = f"The record at {focus.name} ends in {num.month(focus.end)}."
     provisional = any(station.provisional_months for station in stations)
     return sentences(
@@ -35,8 +37,8 @@ def recency(results: Results) -> str:
 def left_out(results: Results, *analyses: str) -> list[str]:
     """One line for each reason, naming the stations or files."""
     groups: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
-    for row in results.tables.all("left_out"):
-        if row.analysis in analyses and row.variable in ("", "tmean"):
+    for row in results.tables.all(r.LeftOut):
+        if row.analysis in analyses:
             groups[row.analysis, row.reason][results.name(row.station)] = None
     lines = []
     for (analysis, reason), names in groups.items():
@@ -54,5 +56,5 @@ def impossible_months(results: Results) -> list[str]:
         f"Impossible values left out at {station.name}: "
         f"{num.listing((f'{num.month(row.month)} ({row.month})' for row in rows), 20)}."
         for station in results.stations
-        if (rows := results.of[station.station].all("impossible_months"))
+        if (rows := results.of[station.station].all(r.ImpossibleMonth))
     ]

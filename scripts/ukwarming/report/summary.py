@@ -2,16 +2,17 @@
 
 from collections import Counter
 
-from ukwarming.report import numbers as num
+from ukwarming.analysis import rows as r
+from ukwarming.analysis.changes import Change
+from ukwarming.analysis.results import Results
+from ukwarming.figures import notation as num
 from ukwarming.report import overview, sources
-from ukwarming.tables.results import Results
-from ukwarming.tables.rows import Row
 
 
-def closing_lines(results: Results, changes: list[Row]) -> list[str]:
-    checked = results.tables.find("reference_check")
+def closing_lines(results: Results, changes: list[Change]) -> list[str]:
+    checked = results.tables.find(r.ReferenceCheck)
     return [
-        *filter(None, [sources.warning(results.stations)]),
+        *filter(None, [sources.warning(results.tables.all(r.About))]),
         sources.recency(results),
         *sources.left_out(results, "reading", "everything", "UK series"),
         *sources.impossible_months(results),
@@ -21,13 +22,13 @@ def closing_lines(results: Results, changes: list[Row]) -> list[str]:
     ]
 
 
-def _changes(results: Results, changes: list[Row]) -> list[str]:
+def _changes(results: Results, changes: list[Change]) -> list[str]:
     if not changes:
         return []
     counts = Counter(row.change for row in changes if row.change != "rate")
     kinds = num.listing(num.count(number, kind) for kind, number in counts.items())
     moved = [row for row in changes if row.change == "rate" and row.variable == "tmean"]
-    moved = sorted((r for r in moved if abs(r.difference) > 0), key=lambda r: -abs(r.difference))
+    moved = sorted((c for c in moved if abs(c.difference) > 0), key=lambda c: -abs(c.difference))
     shown = [row for n, row in enumerate(moved) if n < 3 or row.station == results.focus]
     return [
         f"Changed since the last run: {kinds or 'only rates'}. Every change is in changes.csv.",

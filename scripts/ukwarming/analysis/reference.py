@@ -2,21 +2,23 @@
 
 from contextlib import suppress
 
+import numpy as np
 import pandas as pd
 
+from ukwarming.analysis.rows import Reference, ReferenceCheck, UkSeries
+from ukwarming.analysis.subject import Scope
+from ukwarming.analysis.tables import Tables
 from ukwarming.errors import CannotFit
 from ukwarming.models import trends
 from ukwarming.models.series import BASE_YEARS, Monthly
-from ukwarming.tables.rows import Tables
-from ukwarming.tables.subject import Scope
 
 RECENT_YEARS = 10
 
 
 def check_against(tables: Tables, reference: pd.Series, scope: Scope) -> None:
-    ours, theirs = tables.charts.get("uk"), Monthly.of(reference)
-    if ours is None:
+    if not (uk := tables.find(UkSeries)):
         raise CannotFit("there is no UK series to check")
+    ours, theirs = Monthly((uk.year - 1970) * 12 + uk.month - 1, uk.tmean), Monthly.of(reference)
     if not (base := theirs.base()) or not ours.base():
         raise CannotFit("both series must cover 1961–1990")
     both = {"stations": ours, "met_office": theirs.less(base.normals())}
@@ -24,16 +26,17 @@ def check_against(tables: Tables, reference: pd.Series, scope: Scope) -> None:
     years["difference"] = years["stations"] - years["met_office"]
     if len(since_base := years.loc[BASE_YEARS[0] :]) < RECENT_YEARS:
         raise CannotFit(f"the series share fewer than {RECENT_YEARS} full years")
-    for year, values in zip(years.index, years.to_dict("records")):
-        tables.add("reference", year=year, **values)
+    tables.add(Reference(years.index.to_numpy(), *years.to_numpy().T))
 
-    def add(measure: str, used: pd.DataFrame, **cells: float) -> None:
-        span = {"first_year": int(used.index[0]), "last_year": int(used.index[-1])}
-        tables.add("reference_check", measure=measure, **span, **cells)
+    def span(used: pd.DataFrame) -> tuple[int, int]:
+        return int(used.index[0]), int(used.index[-1])
 
-    add("sd_of_annual_differences", since_base, difference=since_base["difference"].std())
-    add("recent_mean", years.tail(RECENT_YEARS), **years.tail(RECENT_YEARS).mean())
+    spread, recent = since_base["difference"].std(), years.tail(RECENT_YEARS)
+    tables.add(
+        ReferenceCheck("sd_of_annual_differences", *span(since_base), np.nan, np.nan, spread)
+    )
+    tables.add(ReferenceCheck("recent_mean", *span(recent), *recent.mean()))
     with suppress(CannotFit):
         shared = (series.between(scope.since, years.index[-1]) for series in both.values())
         a, b = (trends.fit_linear(series, scope.harmonics).rate.value for series in shared)
-        add("rate", years.loc[scope.since :], stations=a, met_office=b, difference=a - b)
+        tables.add(ReferenceCheck("rate", *span(years.loc[scope.since :]), a, b, a - b))

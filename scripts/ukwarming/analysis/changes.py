@@ -5,11 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ukwarming.analysis.rows import Row
 from ukwarming.data.station import Station
-from ukwarming.tables.rows import Row
 
-COLUMNS = "station change variable when old new difference"
 _MEASURES = ["tmean", "tmax", "tmin", "af"]
+
+
+class Change(Row):
+    station: str
+    change: str
+    variable: str
+    when: str
+    old: float
+    new: float
+    difference: float
 
 
 @dataclass(frozen=True)
@@ -32,12 +41,11 @@ def _unpack(packed: bytes) -> pd.DataFrame:
     return pd.DataFrame(table[:, 1:], months, _MEASURES)
 
 
-def changes(old: Snapshot, new: Snapshot) -> list[Row]:
+def changes(old: Snapshot, new: Snapshot) -> list[Change]:
     rows = []
 
     def add(station: str, change: str, variable: str, when: object, was: float, now: float) -> None:
-        cells = station, change, variable, str(when), was, now, now - was
-        rows.append(Row(**dict(zip(COLUMNS.split(), cells))))
+        rows.append(Change(station, change, variable, str(when), was, now, now - was))
 
     for station in sorted(old.monthly.keys() ^ new.monthly.keys()):
         change = "new station" if station in new.monthly else "dropped station"

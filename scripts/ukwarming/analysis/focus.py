@@ -2,31 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import ndtri
 
+from ukwarming.analysis.rows import Autocorrelation, FittedMonths, Sensitivity
+from ukwarming.analysis.subject import Subject
+from ukwarming.analysis.tables import Tables
 from ukwarming.errors import CannotFit
 from ukwarming.models import trends
 from ukwarming.models.regression import Regression
 from ukwarming.models.series import Monthly
-from ukwarming.tables.rows import Tables, spread
-from ukwarming.tables.subject import Subject
 
 SHORTEST_YEARS, MOST_VARIATIONS = 25, 200
 LAGS = np.arange(1, 25)
-
-
-@dataclass(frozen=True, eq=False)
-class Residuals:
-    observed: Monthly
-    fitted: np.ndarray
-    trend: np.ndarray
-    scales: np.ndarray
-    """The noise model's standard deviation in each of those months."""
-    quantiles: np.ndarray
-    """Normal quantiles, and the standardised residuals in order."""
 
 
 def examine(subject: Subject) -> Tables:
@@ -38,12 +28,12 @@ def examine(subject: Subject) -> Tables:
         for varied, year, series in _variations(subject):
             with suppress(CannotFit):
                 other = trends.straight_line(series, harmonics, noise)
-                cells, noise = _rate_and_tests(other), other.noise
-                tables.add("sensitivity", station=subject.id, varied=varied, year=year, **cells)
+                rate, noise = other.estimate("rate"), other.noise
+                tables.add(Sensitivity(subject.id, varied, year, rate, *_tests(other)))
     return tables
 
 
-def _variations(subject: Subject) -> Iterator[tuple[str, int | None, Monthly]]:
+def _variations(subject: Subject) -> Iterator[tuple[Any, int | None, Monthly]]:
     series = subject.series["tmean"]
     for flag, months in subject.flagged.items():
         yield f"without_{flag}", None, series.where(~np.isin(series.index, months))
@@ -55,13 +45,12 @@ def _variations(subject: Subject) -> Iterator[tuple[str, int | None, Monthly]]:
         yield "end", year, series.between(last=year)
 
 
-def _rate_and_tests(line: Regression) -> dict[str, float]:
-    cells = spread("rate", line.estimate("rate"))
-    with suppress(CannotFit):
+def _tests(line: Regression) -> tuple[float | None, int | None, float | None]:
+    try:
         knot = trends.best_knot(line)
-        cells |= {"knot": knot.year, "p_piecewise": knot.finding.p}
-        cells["p_quadratic"] = trends.quadratic(line).p
-    return cells
+        return trends.quadratic(line).p, knot.year, knot.finding.p
+    except CannotFit:
+        return None, None, None
 
 
 def _add_residuals(tables: Tables, station: str, line: Regression) -> None:
@@ -69,14 +58,10 @@ def _add_residuals(tables: Tables, station: str, line: Regression) -> None:
     standard = line.residuals / scales
     calendar = np.full(np.ptp(series.index) + 1, np.nan)
     calendar[series.index - series.index[0]] = standard
-    for lag, modelled in zip(LAGS.tolist(), line.noise.autocorrelation(LAGS)):
-        products = calendar[lag:] * calendar[:-lag]
-        found = np.nansum(products) / max(1, np.isfinite(products).sum())
-        tables.add(
-            "autocorrelation", station=station, lag=lag, residuals=found, noise_model=modelled
-        )
-    normal = ndtri((np.arange(len(series)) + 0.5) / len(series))
+    products = (calendar[lag:] * calendar[:-lag] for lag in LAGS)
+    found = np.array([np.nansum(p) / max(1, np.isfinite(p).sum()) for p in products])
+    tables.add(Autocorrelation(station, LAGS, found, line.noise.autocorrelation(LAGS)))
+    normal = ndtri((standard.argsort().argsort() + 0.5) / len(series))
     trend = line.part(line.design.at(series.time, only_trend=True))
-    quantiles = np.array([normal, np.sort(standard)])
-    fitted = series.values - line.residuals
-    tables.charts["residuals"] = Residuals(series, fitted, trend, scales, quantiles)
+    values = series.values, series.values - line.residuals, trend, scales, normal
+    tables.add(FittedMonths(station, series.year, series.month + 1, *values))

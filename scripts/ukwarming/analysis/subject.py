@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ukwarming.analysis.rows import Period
 from ukwarming.data.station import Station
 from ukwarming.models.series import Monthly
 from ukwarming.variables import TEMPERATURES
@@ -27,9 +28,11 @@ def common_shortfall(months: np.ndarray, since: int, newest: int) -> str:
     return "" if share >= COMMON_SHARE else f"it has under 90% of the months since {since}"
 
 
-def periods(months: np.ndarray, since: int, newest: int) -> dict[str, int]:
+def periods(months: np.ndarray, since: int, newest: int) -> dict[Period, int]:
     """The first year of each period over which a series with these months is analysed."""
-    return {"record": 0} | ({} if common_shortfall(months, since, newest) else {"common": since})
+    if common_shortfall(months, since, newest):
+        return {"record": 0}
+    return {"record": 0, "common": since}
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,5 +62,10 @@ class Subject:
         since = self.scope.since
         return {v: common_shortfall(self.series[v].index, since, self.newest) for v in TEMPERATURES}
 
-    def periods(self, variable: str = "tmean") -> dict[str, int]:
+    @cached_property
+    def normal(self) -> float:
+        """The mean temperature over the baseline."""
+        return float(np.nanmean(self.series["tmean"].baseline_normals()))
+
+    def periods(self, variable: str = "tmean") -> dict[Period, int]:
         return periods(self.series[variable].index, self.scope.since, self.newest)

@@ -1,0 +1,1 @@
+"""Runs the models, and holds what they find as typed rows."""

@@ -1,0 +1,313 @@
+"""A frozen dataclass for each table, whose fields are its columns. docs/outputs.md explains them.
+
+A row that holds arrays stands for a line of the table for each of their elements.
+The Snakefile imports this for the tables' names, so it imports nothing heavy.
+"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, TypeAlias, dataclass_transform
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from ukwarming.analysis.verdicts import Verdict
+    from ukwarming.models.estimates import Estimate
+
+Array: TypeAlias = "np.ndarray"
+Period: TypeAlias = Literal["record", "common"]
+
+# How a field spreads over columns: heading=attribute, where {} is the field's name.
+Bounded = Annotated["Estimate", "{}=value low=low high=high"]
+Prefixed = Annotated["Estimate", "{}=value {}_low=low {}_high=high"]
+WithError = Annotated["Estimate", "{}=value se=se low=low high=high"]
+Worded = Annotated["Verdict", "evidence=evidence {}=text"]
+
+TABLES: dict[str, type["Row"]] = {}
+
+
+@dataclass_transform(frozen_default=True)
+class Row:
+    """`class Trend(Row, table="trends")` is a frozen dataclass, published as trends.csv."""
+
+    table: ClassVar[str]
+
+    def __init_subclass__(cls, table: str = "") -> None:
+        dataclass(frozen=True, eq=False)(cls)
+        cls.table = table
+        if table:
+            TABLES[table] = cls
+
+
+class About(Row):
+    """What the figures and reports need to know of a station or joint series."""
+
+    station: str
+    name: str
+    kind: Literal["station", "region", "reanalysis", "joint"]
+    end: str
+    baseline: str
+    simulated: bool
+    credits: tuple[str, ...]
+
+
+class Site(Row, table="stations"):
+    station: str
+    name: str
+    nation: str | None
+    latitude: float | None
+    longitude: float | None
+    height: float | None
+    start: str
+    end: str
+    months: int
+    estimated_share: float
+    estimated_years: str
+    provisional_months: int
+    moves: str
+    closed: bool
+    baseline: str
+
+
+class Trend(Row, table="trends"):
+    station: str
+    variable: str
+    period: Period
+    start: str
+    end: str
+    n: int
+    rate: WithError
+    p: float
+    estimated: int | None
+    provisional: int | None
+
+    @property
+    def years(self) -> str:
+        return f"{self.start[:4]}–{self.end[:4]}"
+
+
+class Acceleration(Row, table="acceleration"):
+    station: str
+    variable: str
+    period: Period
+    acceleration: Prefixed
+    p_quadratic: float
+    knot: int
+    knot_low: int
+    knot_high: int
+    rate_before: Prefixed
+    rate_after: Prefixed
+    change: Prefixed
+    p_piecewise: float
+    detectable_change: float
+    deciding_years: str | None
+    p_without_them: float | None
+    step: int | None
+    knot_without_steps: int | None
+    p_without_steps: float | None
+    verdict: Worded
+
+
+class WithoutSteps(Row):
+    station: str
+    variable: str
+    period: Period
+    knot: int
+    change: float
+    p: float
+    step: int
+
+
+class Model(Row, table="models"):
+    station: str
+    period: Period
+    model: str
+    rate_now: Prefixed
+    parameters: int
+    aic: float
+    bic: float
+    held_out_error: float
+
+
+class Parameter(Row, table="parameters"):
+    station: str
+    parameter: str
+    estimate: Bounded
+    centre_year: int
+
+
+class Cycle(Row, table="cycle"):
+    station: str
+    amplitude: Prefixed
+    peak_date: str
+
+
+class Contrast(Row, table="contrasts"):
+    station: str
+    period: Period
+    contrast: str
+    estimate: WithError | None
+    p: float
+
+
+class Sensitivity(Row, table="sensitivity"):
+    station: str
+    varied: Literal["start", "end", "without_estimated", "without_provisional"]
+    year: int | None
+    rate: Bounded
+    p_quadratic: float | None = None
+    knot: int | None = None
+    p_piecewise: float | None = None
+
+
+class Autocorrelation(Row, table="autocorrelation"):
+    station: str
+    lag: Array
+    residuals: Array
+    noise_model: Array
+
+
+class FittedMonths(Row):
+    station: str
+    year: Array
+    month: Array
+    value: Array
+    fitted: Array
+    trend: Array
+    noise_sd: Array
+    normal_quantile: Array
+
+    @property
+    def time(self) -> Array:
+        return self.year + (self.month - 0.5) / 12
+
+
+class WarmMonths(Row):
+    station: str
+    year: Array
+    month: Array
+    very_warm: Array
+
+
+class Annual(Row):
+    station: str
+    variable: str
+    year: Array
+    anomaly: Array
+
+
+class Curve(Row):
+    station: str
+    curve: str
+    time: Array
+    value: Array
+    low: Array
+    high: Array
+
+
+Measure: TypeAlias = Literal[
+    "frost_change_percent",
+    "frost_days_then",
+    "frost_days_now",
+    "warm_month_share",
+    "warm_month_probability_then",
+    "warm_month_probability_now",
+    "warm_month_odds_ratio",
+]
+
+
+class Extreme(Row, table="extremes"):
+    station: str
+    period: Period
+    measure: Measure
+    estimate: Bounded
+    first_year: int
+    last_year: int
+
+    @property
+    def years(self) -> str:
+        return f"{self.first_year}–{self.last_year}"
+
+
+class UkSeries(Row, table="uk_series"):
+    year: Array
+    month: Array
+    stations: Array
+    tmean: Array
+    tmax: Array
+    tmin: Array
+    baseline: str
+
+
+class Weight(Row, table="weights"):
+    series: str
+    station: str
+    weight: float
+
+
+class Reference(Row, table="reference"):
+    year: Array
+    stations: Array
+    met_office: Array
+    difference: Array
+
+
+class ReferenceCheck(Row, table="reference_check"):
+    measure: Literal["sd_of_annual_differences", "recent_mean", "rate"]
+    first_year: int
+    last_year: int
+    stations: float
+    met_office: float
+    difference: float
+
+    @property
+    def years(self) -> str:
+        return f"{self.first_year}–{self.last_year}"
+
+
+class Comparison(Row, table="comparison"):
+    station: str
+    variable: str
+    rate: float
+    difference: Bounded
+    q: float
+    p: float
+    against: str
+
+
+class Geography(Row, table="geography"):
+    variable: str
+    term: str
+    unit: str
+    estimate: Bounded | None
+    p: float
+    standardised: Prefixed | None = None
+
+
+class Step(Row, table="steps"):
+    station: str
+    variable: str
+    year: int
+    month: int
+    size: Bounded
+    documented: bool
+    p: float
+    q: float
+    rate: float | None
+    rate_without_step: float | None
+    common_rate_without_step: float | None
+    rate_without_any_step: float | None
+    neighbours: str
+
+
+class ImpossibleMonth(Row, table="impossible_months"):
+    station: str
+    month: str
+    reason: str
+
+
+class LeftOut(Row, table="left_out"):
+    station: str
+    analysis: str
+    variable: str
+    period: str
+    reason: str

@@ -1,0 +1,1 @@
+"""Figures drawn once: about the focus, or about all the stations."""

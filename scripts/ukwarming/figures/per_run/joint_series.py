@@ -1,0 +1,37 @@
+"""The joint series, beside the Met Office's own."""
+
+from matplotlib.figure import Figure
+
+from ukwarming.analysis import rows
+from ukwarming.analysis.results import Results
+from ukwarming.figures import notation as num
+from ukwarming.figures import style as st
+from ukwarming.figures.plot import Plot
+
+
+def plot(results: Results) -> Plot:
+    joint = results.widest
+    annual, reference = joint.need(rows.Annual, "trend"), results.tables.find(rows.Reference)
+
+    def draw() -> Figure:
+        figure = st.canvas(2.8)
+        axes = st.panel(figure, right=st.WIDTH - 1.05)
+        axes.axhline(0, color=st.MUTED, linewidth=0.6)
+        labels = [(annual.anomaly[-1], "These stations", st.WARM)]
+        if reference:
+            axes.plot(reference.year, reference.met_office, color=st.PALE_COOL, linewidth=3.2)
+            labels.append((reference.met_office[-1], "Met Office", st.COOL))
+        st.broken_line(axes, annual.year, annual.anomaly, 1, color=st.WARM, linewidth=1)
+        st.end_labels(axes, labels, 0.18)
+        return figure
+
+    text = "The red line is fitted to all stations at once, so openings and closures make no trend."
+    if reference:
+        text += " It can be checked against the blue, from the Met Office’s far denser network."
+    return Plot(
+        num.trend_title(num.capital(joint.about.name), joint.find(rows.Trend)),
+        f"Annual mean temperature, °C from the {joint.about.baseline} average",
+        text,
+        [annual, *filter(None, [reference])],
+        draw,
+    )

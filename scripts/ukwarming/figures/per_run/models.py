@@ -1,0 +1,47 @@
+"""The linear, quadratic and piecewise trends through the annual means."""
+
+from matplotlib.figure import Figure
+
+from ukwarming.analysis import rows
+from ukwarming.analysis.results import Results
+from ukwarming.figures import notation as num
+from ukwarming.figures import style as st
+from ukwarming.figures.notation import PER_DECADE, decimal
+from ukwarming.figures.plot import Plot
+
+LOOKS = {
+    "linear": (st.INK, ()),
+    "quadratic": (st.COOL, (1.2, 1.2)),
+    "piecewise": (st.WARM, (4, 1.5)),
+}
+
+
+def plot(results: Results) -> Plot:
+    own = results.own
+    own.need(rows.Model, "acceleration", "record")
+    annual, models = own.need(rows.Annual, "trend"), own.all(rows.Model, "record")
+    curves = [own.curve(row.model.replace("linear", "record")) for row in models]
+
+    def draw() -> Figure:
+        figure, labels = st.canvas(2.9), []
+        axes = st.panel(figure, right=st.WIDTH - 1.3)
+        axes.plot(annual.year + 0.5, annual.anomaly, "o", color=st.GREY, markersize=2.6)
+        st.band(axes, curves[0], st.INK)
+        for row, curve in zip(models, curves):
+            colour, dashes = LOOKS[row.model]
+            axes.plot(curve.time, curve.value, color=colour, dashes=dashes, linewidth=1.3)
+            text = f"{row.model.title()}\nends at {decimal(row.rate_now.value, signed=True)}/decade"
+            labels.append((curve.value[-1], text, colour))
+        st.end_labels(axes, labels, 0.34)
+        return figure
+
+    low, *_, high = sorted(row.rate_now.value for row in models)
+    return Plot(
+        f"Three models put the latest rate at {own.about.name} at "
+        f"{num.interval(low, high)} {PER_DECADE}",
+        f"Annual mean temperature, °C from the {own.about.baseline} average",
+        "Compare the gaps between the lines with the scatter of the years and with the straight "
+        "line’s 95% band. A curve always fits a little better, and is least sure at its ends.",
+        [annual, *curves, *models],
+        draw,
+    )

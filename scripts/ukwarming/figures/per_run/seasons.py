@@ -1,0 +1,43 @@
+"""The rate in each season."""
+
+from matplotlib.figure import Figure
+
+from ukwarming.analysis import rows
+from ukwarming.analysis.results import Results
+from ukwarming.errors import CannotFit
+from ukwarming.figures import style as st
+from ukwarming.figures.notation import PER_DECADE, decimal
+from ukwarming.figures.plot import Plot
+from ukwarming.models.features import SEASONS
+from ukwarming.models.fragility import SOME_EVIDENCE
+
+
+def plot(results: Results) -> Plot:
+    own = results.own
+    year = own.need(rows.Trend, "trend")
+    found = {row.contrast: row for row in own.all(rows.Contrast, year.period)}
+    if not (test := found.get("seasons_differ")):
+        raise CannotFit(own.why_not("seasons"))
+    rates = {season: rate for season in SEASONS[::-1] if (rate := found[season].estimate)}
+
+    def draw() -> Figure:
+        figure = st.canvas(2.1)
+        axes = st.panel(figure, 0.75, st.WIDTH - 0.6, top=0.7, grid="x")
+        st.intervals(axes, list(rates.values()), [st.WARM] * len(rates))
+        st.row_labels(axes, dict(enumerate(map(str.title, rates))))
+        axes.axvline(0, color=st.MUTED, linewidth=0.6)
+        axes.axvline(year.rate.value, color=st.INK, linewidth=0.8, dashes=(3, 2))
+        axes.text(year.rate.value, 3.8, "Whole year", ha="center", va="bottom")
+        texts = (decimal(rate.value, signed=True) for rate in rates.values())
+        st.end_labels(axes, [(n, text, st.WARM) for n, text in enumerate(texts)], 0.1)
+        return figure
+
+    finding = "Rates differ" if test.p < SOME_EVIDENCE else "No detectable difference"
+    return Plot(
+        f"{finding} between the seasons at {own.about.name}",
+        f"Rate in each season, {year.years}, {PER_DECADE}, with 95% ranges",
+        "Each season has a quarter of the data, so its range is wider than the whole year’s. "
+        "Winter is December to February.",
+        [*found.values(), year],
+        draw,
+    )

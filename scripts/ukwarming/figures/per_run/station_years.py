@@ -1,0 +1,49 @@
+"""Every station's years, as a heat map."""
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.figure import Figure
+
+from ukwarming.analysis import rows
+from ukwarming.analysis.results import Results
+from ukwarming.figures import style as st
+from ukwarming.figures.notation import decimal
+from ukwarming.figures.plot import Plot
+
+MOST_ROWS = 40
+CLASS_EDGES = np.array([-1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2])
+
+
+def plot(results: Results) -> Plot:
+    joint = results.widest
+    annual = joint.need(rows.Annual, "trend")
+    sites = sorted(results.stations, key=lambda site: site.latitude or 0)
+    found = (results.of[site.station].find(rows.Annual, variable="joint") for site in sites)
+    shown = [row for row in found if row and len(row.year)]
+    shown = shown[:: -(len(shown) // -MOST_ROWS)]
+
+    def draw() -> Figure:
+        figure = st.canvas(1.4 + max(1, 0.098 * len(shown)))
+        axes = st.panel(figure, 1.15, top=0.9, grid="")
+        years = np.concatenate([row.year for row in shown])
+        heights = np.repeat(np.arange(len(shown)), [len(row.year) for row in shown])
+        classes = np.digitize(np.concatenate([row.anomaly for row in shown]), CLASS_EDGES)
+        colours = colormaps["RdBu_r"]([0.04, 0.16, 0.28, 0.4, 0.6, 0.7, 0.79, 0.89, 1.0])
+        for n, colour in enumerate(colours):
+            st.boxes(axes, years[classes == n], heights[classes == n] - 0.45, 1, 0.9, colour)
+        labels = [decimal(edge, 1) for edge in CLASS_EDGES]
+        st.colour_key(figure, 1.15, 3.85, 0.56, colours, labels, "°C")
+        axes.set(yticks=[], ylim=(-0.8, len(shown) - 0.5))
+        axes.margins(x=0)
+        names = dict(enumerate(results.name(row.station) for row in shown))
+        st.row_labels(axes, names, 7, results.own.about.name)
+        return figure
+
+    return Plot(
+        f"Across these stations the warmest year so far was {annual.year[annual.anomaly.argmax()]}",
+        f"Annual mean temperature, °C from the {joint.about.baseline} average",
+        "Stations with positions run from north to south, and a large network is sampled. "
+        "Vertical stripes are weather that they share, and white is missing data.",
+        shown,
+        draw,
+    )

@@ -1,0 +1,34 @@
+"""A calendar of very warm months."""
+
+from matplotlib.figure import Figure
+
+from ukwarming.analysis import rows
+from ukwarming.analysis.results import Results
+from ukwarming.data.dates import MONTH_NAMES
+from ukwarming.figures import style as st
+from ukwarming.figures.plot import Plot
+
+
+def plot(results: Results) -> Plot:
+    own = results.own
+    months = own.need(rows.WarmMonths, "very warm months")
+    share = own.extremes("record")["warm_month_share"]
+
+    def draw() -> Figure:
+        figure = st.canvas(2.6)
+        axes = st.panel(figure, top=0.62, grid="")
+        for chosen, colour in (~months.very_warm, st.FAINT), (months.very_warm, st.WARM):
+            st.boxes(axes, months.year[chosen], months.month[chosen] - 1.42, 0.84, 0.84, colour)
+        axes.set(ylim=(11.7, -0.6), yticks=[])
+        axes.margins(x=0)
+        st.row_labels(axes, {n: name[:3] for n, name in enumerate(MONTH_NAMES)}, 7.5)
+        return figure
+
+    return Plot(
+        f"{share.estimate.value:.0%} of months at {own.about.name} were very warm in {share.years}",
+        f"Red months were above their calendar month’s 90th percentile for {own.about.baseline}",
+        "In an unchanged climate one square in ten would be red, evenly from left to right. "
+        "White squares have no data.",
+        [months, share],
+        draw,
+    )
