@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from itertools import repeat
 from typing import Any, get_args
@@ -32,6 +32,12 @@ def to_csv(kind: type[Row], rows: Iterable[Row], simulated: bool) -> str:
     for cells in _cells(kind, rows):
         writer.writerows(_lines([*map(_for_spreadsheets, cells), label]))
     return text.getvalue()
+
+
+def to_one_csv(rows: Sequence[Row], simulated: bool) -> str:
+    """Rows of several tables in one file, each table under its own headings."""
+    kinds = dict.fromkeys(map(type, rows))
+    return "\n".join(to_csv(k, (r for r in rows if type(r) is k), simulated) for k in kinds)
 
 
 def to_frame(kind: type[Row], rows: Iterable[Row]) -> pd.DataFrame:

@@ -299,6 +299,20 @@ class Step(Row, table="steps"):
     neighbours: str
 
 
+class Town(Row):
+    town: str
+    name: str
+    nation: str
+    latitude: float
+    longitude: float
+    population: int
+    first_year: int
+    year: int
+    rate: Prefixed
+    level: Prefixed
+    stations: str
+
+
 class ImpossibleMonth(Row, table="impossible_months"):
     station: str
     month: str

@@ -1,11 +1,11 @@
 """The rules that write the web page and the PDF."""
 
 from pathlib import Path
-from typing import Any
 
 from ukwarming.analysis.results import Results
 from ukwarming.data.names import file_stem
 from ukwarming.jobs.files import load, write
+from ukwarming.report.blocks import Document
 from ukwarming.report.document import compose
 from ukwarming.report.page import to_html
 from ukwarming.report.pdf import to_pdf
@@ -20,7 +20,7 @@ def pdf(results: str, figures: list[str], charts: list[str], report: str) -> Non
     write(report, to_pdf(_document(load(results), figures, _read(charts))))
 
 
-def _document(results: Results, figures: list[str], charts: dict[str, str]) -> dict[str, Any]:
+def _document(results: Results, figures: list[str], charts: dict[str, str]) -> Document:
     return compose(results, _read(figures) | {"stations": charts[file_stem(results.focus)]})
 
 

@@ -13,7 +13,7 @@ from ukwarming.data.names import UK
 from ukwarming.errors import CannotFit
 from ukwarming.figures.plot import plan
 from ukwarming.report import acceleration, findings, grids, overview, sources
-from ukwarming.report.grids import Block
+from ukwarming.report.blocks import Answer, Block, Document, Equation, Picture, Section, Text
 
 TEMPLATES = Path(__file__).with_name("templates")
 METHOD = tomllib.loads((TEMPLATES / "method.toml").read_text(encoding="utf-8"))
@@ -27,36 +27,31 @@ class Drawing:
     about: Tables | Results
 
 
-def compose(results: Results, svgs: dict[str, str]) -> dict[str, Any]:
-    def block(item: Block | Drawing | None) -> Block | None:
+def compose(results: Results, svgs: dict[str, str]) -> Document:
+    def block(item: Block | Drawing | None) -> Any:
         if not isinstance(item, Drawing):
             return item
         try:
-            caption = plan(item.name, item.about)
+            plot = plan(item.name, item.about)
         except CannotFit:
             return None
-        return {
-            "kind": "figure",
-            "svg": svgs[item.name],
-            "alt": caption.alt,
-            "text": caption.caption,
-        }
+        return Picture(item.name, svgs[item.name], plot.alt, plot.caption, plot.rows)
 
-    own = results.of[results.focus]
-    reach = " and across the UK" if results.joint == UK else ""
-    return {
-        "title": f"Warming at {own.about.name}{reach}",
-        "recency": sources.recency(results),
-        "warning": sources.warning(results.tables.all(r.About)),
-        "answers": overview.answers(results),
-        "briefing": block(Drawing("stations", own)),
-        "note": METHOD["intervals"],
-        "sections": [
-            (title, list(filter(None, map(block, items))))
+    own, about = results.own, results.tables.all(r.About)
+    return Document(
+        f"Warming at {own.about.name}{' and across the UK' if results.joint == UK else ''}",
+        sources.recency(results),
+        sources.warning(about),
+        [Answer(question, "", text) for question, text in overview.answers(results)],
+        block(Drawing("stations", own)),
+        METHOD["intervals"],
+        [
+            Section(title, list(filter(None, map(block, items))))
             for title, items in _sections(results, own).items()
         ],
-        "stations": grids.stations(results),
-    }
+        grids.stations(results),
+        sources.credit(about),
+    )
 
 
 def _sections(results: Results, own: Tables) -> dict[str, list[Block | Drawing | None]]:
@@ -96,7 +91,7 @@ def _sections(results: Results, own: Tables) -> dict[str, list[Block | Drawing |
         ],
         "The models": [
             _text(METHOD["models"]),
-            *({"kind": "equation", **equation} for equation in METHOD["equations"]),
+            *(Equation(**equation) for equation in METHOD["equations"]),
             _text(METHOD["noise"], lead="The weather."),
         ],
         "Checks and limits": [
@@ -117,4 +112,4 @@ def _sections(results: Results, own: Tables) -> dict[str, list[Block | Drawing |
 
 def _text(*sentences: str, lead: str = "") -> Block | None:
     text = findings.sentences(*sentences)
-    return {"kind": "text", "lead": lead, "text": text} if text else None
+    return Text(text, lead) if text else None

@@ -13,11 +13,12 @@ from ukwarming.analysis.results import Results
 from ukwarming.data import land
 from ukwarming.data.names import UK, file_stem
 from ukwarming.figures.per_run.comparison import rate_colours
-from ukwarming.report import acceleration, findings
+from ukwarming.report.blocks import Document
+from ukwarming.report.cards import station_card
 from ukwarming.report.document import TEMPLATES
 
 
-def to_html(document: dict[str, Any], results: Results, charts: dict[str, str]) -> str:
+def to_html(document: Document, results: Results, charts: dict[str, str]) -> str:
     """`charts` has each station's SVG, by file stem."""
     jinja = Environment(
         loader=FileSystemLoader(TEMPLATES),
@@ -29,19 +30,12 @@ def to_html(document: dict[str, Any], results: Results, charts: dict[str, str]) 
     jinja.filters["base64"] = lambda text: b64encode(text.encode()).decode()
     cards = {file_stem(s.station): _card(results, s, charts) for s in results.stations}
     return jinja.get_template("report.html").render(
-        **document, cards=cards, focus=file_stem(results.focus), map=_map(results)
+        **vars(document), cards=cards, focus=file_stem(results.focus), map=_map(results)
     )
 
 
 def _card(results: Results, station: r.Site, charts: dict[str, str]) -> dict[str, Any]:
-    own = results.of[station.station]
-    topics = [
-        ["Rate", findings.rate(own)],
-        ["Acceleration", acceleration.in_brief(own)],
-        ["Comparison", findings.against_joint(own)],
-        ["Frost and warm months", findings.frost(own), findings.warm_months(own)],
-        ["Audit", *findings.audit(own)],
-    ]
+    topics = [[a.question, a.text] for a in station_card(results, station.station)]
     # Packed, so that hundreds of charts still make a small page.
     chart = b64encode(
         gzip.compress(charts[file_stem(station.station)].encode(), 6, mtime=0)

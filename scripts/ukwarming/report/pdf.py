@@ -6,13 +6,18 @@ from typing import Any
 import typst
 
 from ukwarming.figures import FONTS
+from ukwarming.report.blocks import Document, Picture
 from ukwarming.report.document import TEMPLATES
 
 
-def to_pdf(document: dict[str, Any]) -> bytes:
+def to_pdf(document: Document) -> bytes:
     return typst.compile(
         str(TEMPLATES / "report.typ"),
-        sys_inputs={"report": json.dumps(document)},
+        sys_inputs={"report": json.dumps(document, default=_plain)},
         font_paths=[str(FONTS)],
         ignore_system_fonts=True,
     )
+
+
+def _plain(part: object) -> dict[str, Any]:
+    return vars(part) | ({"rows": None} if isinstance(part, Picture) else {})

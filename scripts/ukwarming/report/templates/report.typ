@@ -19,7 +19,7 @@
 #set figure(gap: 0.4em)
 #show regex("[\\d.+−]+ °C|\\b[pq] [=<] [\\d.]+|\\d{4}–\\d{4}"): box
 
-#let picture(it) = figure(image(bytes(it.svg), format: "svg", alt: it.alt, width: 100%), caption: it.text)
+#let picture(it) = figure(image(bytes(it.svg), format: "svg", alt: it.alt, width: 100%), caption: it.caption)
 
 #let grid-of(it, size: 8.5pt, columns: none) = {
   set text(font: "Liberation Sans", size: size)
@@ -29,16 +29,16 @@
     inset: (x: 3pt, y: 4pt),
     stroke: (_, y) => (bottom: if y == 0 { 0.6pt + ink } else { 0.4pt + faint }),
     table.header(..it.head.map(strong)),
-    ..it.rows.flatten(),
+    ..it.rows.flatten().map(cell => cell.text),
   )
 }
 
 #let show-block(it) = if it.kind == "text" {
   par[#if it.lead != "" { sans(size: 9.5pt, strong(it.lead)) } #it.text]
-} else if it.kind == "figure" {
+} else if it.kind == "picture" {
   picture(it)
-} else if it.kind == "table" {
-  figure(grid-of(it, columns: (1fr, 2fr, 1fr, 1fr, 1.5fr)), caption: it.text)
+} else if it.kind == "grid" {
+  figure(grid-of(it, columns: (1fr, 2fr, 1fr, 1fr, 1.5fr)), caption: it.caption)
 } else {
   // Formulas come from method.toml, never from a user.
   let formula = eval(it.formula.replace("²", "^2").replace("½", "1/2"), mode: "math")
@@ -53,15 +53,15 @@
 #v(8mm)
 #sans(size: 24pt, weight: "bold", report.title)
 #v(-3mm)
-#sans(size: 10pt, fill: muted, report.recency)
+#sans(size: 10pt, fill: muted, report.dateline)
 #if report.warning != "" { block(fill: warm, inset: 7pt, width: 100%, sans(fill: white, strong(report.warning))) }
 #line(length: 100%, stroke: 1.2pt + warm)
-#for (question, answer) in report.answers {
+#for (question, text: answer) in report.answers {
   heading(level: 2, outlined: false, question)
   par(text(size: 12pt, answer))
 }
 #v(5mm)
-#picture(report.briefing)
+#picture(report.lead)
 #v(1fr)
 #small(report.note)
 #pagebreak()
@@ -73,5 +73,5 @@
 
 #pagebreak(weak: true)
 = Every station
-#small(report.stations.text)
+#small(report.stations.caption)
 #grid-of(report.stations, size: 7pt, columns: (4fr, auto, auto, auto, auto, 6fr, 3fr, auto))
