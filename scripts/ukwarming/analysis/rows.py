@@ -299,7 +299,7 @@ class Step(Row, table="steps"):
     neighbours: str
 
 
-class Town(Row):
+class Town(Row, table="towns"):
     town: str
     name: str
     nation: str
@@ -311,6 +311,27 @@ class Town(Row):
     rate: Prefixed
     level: Prefixed
     stations: str
+
+
+class MapCells(Row, table="map"):
+    latitude: Array
+    longitude: Array
+    rate: Array
+    level: Array
+    rate_se: Array
+    level_se: Array
+    rate_interpolation_se: Array
+    level_interpolation_se: Array
+    first_year: int
+    year: int
+
+
+class Position(Row):
+    """Where the focus is, when it is a town or a position and so has no `Site`."""
+
+    station: str
+    latitude: float
+    longitude: float
 
 
 class ImpossibleMonth(Row, table="impossible_months"):
