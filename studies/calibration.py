@@ -1,4 +1,4 @@
-"""Print the calibration tables of docs/calibration.md: python -m studies.calibration [TRIALS]"""
+"""Print the tables of docs/calibration.md: python -m studies.calibration [TRIALS [TITLE ...]]"""
 
 import sys
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from functools import partial
 import pandas as pd
 from loky import get_reusable_executor
 
-from studies import trials
+from studies import climate_trials, trials
 
 steady = partial(trials.steady, rivals=True)
 STUDIES: dict[str, dict[str, Callable[[int], trials.Outcome]]] = {
@@ -34,10 +34,37 @@ STUDIES: dict[str, dict[str, Callable[[int], trials.Outcome]]] = {
             trials.bending, change=None, knot=2010, years=30
         ),
     },
+    "Today's climate": {
+        **{f"{years} years": partial(climate_trials.level, years=years) for years in (20, 66, 170)},
+        "66 years, gaps": partial(climate_trials.level, gaps=True),
+        "66 years, persistent": partial(climate_trials.level, noise="persistent"),
+        "66 years, +0.4 in 1985": partial(climate_trials.level, change=0.4),
+        "66 years, +0.3 in 2005": partial(climate_trials.level, change=0.3, knot=2005),
+        "170 years, +0.3 in 1980": partial(climate_trials.level, years=170, change=0.3, knot=1980),
+    },
+    "Rain": {
+        f"{years} years": partial(climate_trials.rain, years=years) for years in (30, 66, 170)
+    },
     "Frost and very warm months": {
-        "No warming": partial(trials.extremes, rate=0),
-        "0.3 °C a decade": partial(trials.extremes, rate=0.3),
-        "The same, mild coast": partial(trials.extremes, rate=0.3, mean_minimum=12),
+        "No warming": partial(climate_trials.extremes, rate=0),
+        "0.3 °C a decade": partial(climate_trials.extremes, rate=0.3),
+        "The same, mild coast": partial(climate_trials.extremes, rate=0.3, mean_minimum=12),
+        "170 years, warming from 1980": partial(
+            climate_trials.extremes, years=170, rate=0, change=0.3, knot=1980
+        ),
+    },
+    "Hot days": {
+        "25 °C": partial(climate_trials.hot_days, threshold=25),
+        "30 °C": partial(climate_trials.hot_days, threshold=30),
+        "25 °C, no warming": partial(climate_trials.hot_days, threshold=25, rate=0),
+        "25 °C, 20 years": partial(climate_trials.hot_days, threshold=25, first=2005),
+        **{
+            f"{degrees} °C, a tenth kept, {correction}": partial(
+                climate_trials.hot_days, threshold=degrees, keep=0.1, correction=correction
+            )
+            for degrees in (25, 30)
+            for correction in ("weights", "offset")
+        },
     },
     "Networks": {f"{size} stations": partial(trials.network, size=size) for size in (16, 37)},
     "Station audit": {"16 stations, 2 moved": partial(trials.audit, size=16, moved=2)},
@@ -48,9 +75,11 @@ STUDIES: dict[str, dict[str, Callable[[int], trials.Outcome]]] = {
 }
 
 
-def main(count: int = 2000) -> None:
+def main(count: int = 2000, *titles: str) -> None:
     pool = get_reusable_executor(env={"OPENBLAS_NUM_THREADS": "1", "PYTHONWARNINGS": "ignore"})
     for title, cases in STUDIES.items():
+        if titles and title not in titles:
+            continue
         rows = {
             name: pd.DataFrame(pool.map(trial, range(count), chunksize=25)).mean()
             for name, trial in cases.items()
@@ -60,4 +89,4 @@ def main(count: int = 2000) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*map(int, sys.argv[1:2]), *sys.argv[2:])

@@ -1,18 +1,11 @@
 """One simulated station or network at a time: was each interval, test and search right?"""
 
-import warnings
-
 import numpy as np
 import pandas as pd
-from scipy.optimize import brentq
-from scipy.special import ndtr
-from statsmodels.genmod.families import Binomial
 from statsmodels.regression.linear_model import OLS
-from statsmodels.tools.sm_exceptions import PerfectSeparationWarning
 
 import ukwarming as uw
 from ukwarming.data import simulate
-from ukwarming.models.counts import fit_counts
 from ukwarming.models.series import Monthly
 from ukwarming.network import geography, neighbours, steps
 from ukwarming.network.comparison import pair
@@ -34,22 +27,27 @@ NOISES = {
 }
 
 
+def true_trend(
+    time: np.ndarray, rate: float = RATE, change: float = 0, knot: int = 1985
+) -> np.ndarray:
+    return (rate * (time - 2000) + change * np.maximum(time - knot, 0)) / 10
+
+
 def station(
     seed: int,
     years: int = 66,
     noise: str = "usual",
     gaps: bool = False,
-    rate: float = RATE,
-    change: float = 0,
-    knot: int = 1985,
+    **trend: float,
 ) -> pd.Series:
     """A record to 2024. `gaps` removes a tenth of the months and seven years in a row."""
     rng = np.random.default_rng([seed, years])
     months = pd.period_range(end="2024-12", periods=12 * years, freq="M")
     time = 2025 - years + (np.arange(len(months)) + 0.5) / 12
-    trend = (rate * (time - 2000) + change * np.maximum(time - knot, 0)) / 10
     weather = simulate.MONTHLY_SPREAD[months.month - 1] * NOISES[noise](rng, len(months))
-    series = pd.Series(10 + trend + simulate.seasonal_cycle(time) + weather, months)
+    series = pd.Series(
+        10 + true_trend(time, **trend) + simulate.seasonal_cycle(time) + weather, months
+    )
     if gaps:
         hole = abs(time - rng.uniform(time[0] + 5, time[-1] - 5)) < 3.5
         series = series[~hole & (rng.random(len(months)) > 0.1)]
@@ -89,39 +87,6 @@ def bending(seed: int, change: float | None, knot: int, **case: object) -> Outco
         "Change covered": fit.change.covers(change),
         "Rate before covered": fit.rate_before.covers(RATE),
         "Rate after covered": fit.rate_after.covers(RATE + change),
-    }
-
-
-def extremes(seed: int, rate: float, mean_minimum: float = 6) -> Outcome:
-    series = station(seed, rate=rate)
-    months, time = series.index, Monthly.of(series).time
-    spread, days = simulate.MONTHLY_SPREAD[months.month - 1], months.days_in_month.to_numpy()
-    trend = rate * (time - 2000) / 10
-
-    chance = simulate.frost_chance(series.to_numpy() - 10 + mean_minimum)
-    counts = np.random.default_rng(seed).binomial(days, chance)
-    usual = mean_minimum + trend + simulate.seasonal_cycle(time)
-    expected = days * ndtr(-usual / np.hypot(simulate.NIGHTLY_SPREAD, spread))
-    frost, true_frost = (uw.fit_frost(pd.Series(c, months)) for c in (counts, expected))
-
-    trend, base = trend.reshape(-1, 12), slice(2, 32)
-    thresholds = [
-        brentq(lambda x, t=t, s=s: ndtr((t - x) / s).mean() - 0.1, -9, 9)
-        for t, s in zip(trend[base].T, simulate.MONTHLY_SPREAD)
-    ]
-    shares = ndtr((trend - thresholds) / simulate.MONTHLY_SPREAD).mean(axis=1)
-    # The true trend has no noise, and statsmodels takes an exact fit for separation.
-    with warnings.catch_warnings(action="ignore", category=PerfectSeparationWarning):
-        true_trend = fit_counts(np.arange(1980, 2025), shares[-45:], Binomial(), "")
-    warm = uw.fit_warm_months(series)
-    fitted = warm.trend(since=1980)
-    return {
-        "Frost change covered": frost.change_percent.covers(true_frost.change_percent.value),
-        "Frost days covered": frost.days_now.covers(true_frost.days_now.value),
-        "Warm share covered": warm.share.covers(shares[-10:].mean()),
-        "Warm trend covered": fitted.odds_ratio.covers(true_trend.ratio().value),
-        "Warm chance covered": fitted.probability_now.covers(true_trend.at(2024).value),
-        "Mean warm share": warm.share.value,
     }
 
 

@@ -156,8 +156,9 @@ def test_thresholds_are_weibull_quantiles():
 
 
 def test_warm_months_edge_cases():
-    with pytest.raises(uw.CannotFit, match="24 of the 30"):
-        uw.fit_warm_months(station(0)["1968":])
+    assert uw.fit_warm_months(station(0)["1968":]).baseline == (1968, 2024)
+    with pytest.raises(uw.CannotFit, match="percentile needs 15 years"):
+        uw.fit_warm_months(station(0)["2012":])
     series = station(0)
     fit = uw.fit_warm_months(series - 20 * (series.index.year > 1990))
     assert fit.share.value == fit.share.low == 0 < fit.share.high

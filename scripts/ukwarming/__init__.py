@@ -8,9 +8,12 @@ from ukwarming.errors import CannotFit, InputError, UkwarmingError
 if TYPE_CHECKING:
     from ukwarming.data.read import read_station, read_stations
     from ukwarming.data.station import Station
+    from ukwarming.models.climate import fit_level
     from ukwarming.models.contrasts import fit_seasons
     from ukwarming.models.estimates import Estimate
     from ukwarming.models.frost import fit_frost
+    from ukwarming.models.hot_days import fit_hot_days
+    from ukwarming.models.series import percent_of_normal
     from ukwarming.models.trends import fit_linear, fit_piecewise, fit_quadratic
     from ukwarming.models.warm_months import fit_warm_months
 
@@ -22,11 +25,14 @@ __all__ = [
     "Station",
     "UkwarmingError",
     "fit_frost",
+    "fit_hot_days",
+    "fit_level",
     "fit_linear",
     "fit_piecewise",
     "fit_quadratic",
     "fit_seasons",
     "fit_warm_months",
+    "percent_of_normal",
     "read_station",
     "read_stations",
 ]
@@ -41,7 +47,10 @@ _HOMES = {
     "fit_quadratic": "models.trends",
     "fit_piecewise": "models.trends",
     "fit_seasons": "models.contrasts",
+    "fit_level": "models.climate",
     "fit_frost": "models.frost",
+    "fit_hot_days": "models.hot_days",
+    "percent_of_normal": "models.series",
     "fit_warm_months": "models.warm_months",
 }
 

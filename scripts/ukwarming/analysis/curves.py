@@ -3,7 +3,7 @@
 import numpy as np
 
 from ukwarming.analysis.rows import Annual, Curve
-from ukwarming.models.counts import CountTrend
+from ukwarming.models.counts import Counts
 from ukwarming.models.regression import Regression
 from ukwarming.models.series import Monthly
 
@@ -27,7 +27,6 @@ def trend(
     return Curve(station, name, found.x, found.y, found.low, found.high)
 
 
-def counts(station: str, name: str, fit: CountTrend, first: int, last: int) -> Curve:
-    years = np.linspace(first, last, 15)
-    values = np.array([(e.value, e.low, e.high) for e in map(fit.at, years)])
-    return Curve(station, name, years, *values.T)
+def counts(station: str, name: str, fit: Counts) -> Curve:
+    found = fit.curve()
+    return Curve(station, name, found.x, found.y, found.low, found.high)

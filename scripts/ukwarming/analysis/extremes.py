@@ -28,7 +28,7 @@ def add_extremes(tables: Tables, subject: Subject) -> None:
             )
             if period == "record":
                 tables.add(Annual(subject.id, "af", days.index.to_numpy(), days.to_numpy()))
-                tables.add(curves.counts(subject.id, "frost", frost.trend, *span))
+                tables.add(curves.counts(subject.id, "frost", frost.trend))
 
     with tables.attempt("very warm months", subject.id):
         warm = fit_warm_months(subject.series["tmean"])

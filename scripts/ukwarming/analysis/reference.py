@@ -10,7 +10,7 @@ from ukwarming.analysis.subject import Scope
 from ukwarming.analysis.tables import Tables
 from ukwarming.errors import CannotFit
 from ukwarming.models import trends
-from ukwarming.models.series import BASE_YEARS, Monthly
+from ukwarming.models.series import BASELINE, Monthly
 
 RECENT_YEARS = 10
 
@@ -24,7 +24,7 @@ def check_against(tables: Tables, reference: pd.Series, scope: Scope) -> None:
     both = {"stations": ours, "met_office": theirs.less(base.normals())}
     years = pd.DataFrame({name: series.annual(12) for name, series in both.items()}).dropna()
     years["difference"] = years["stations"] - years["met_office"]
-    if len(since_base := years.loc[BASE_YEARS[0] :]) < RECENT_YEARS:
+    if len(since_base := years.loc[BASELINE[0] :]) < RECENT_YEARS:
         raise CannotFit(f"the series share fewer than {RECENT_YEARS} full years")
     tables.add(Reference(years.index.to_numpy(), *years.to_numpy().T))
 

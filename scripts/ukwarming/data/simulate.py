@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr
+from scipy.special import gammaincinv, ndtr
 
 from ukwarming.data import land
 from ukwarming.data.station import Station
@@ -12,7 +12,11 @@ from ukwarming.data.station import Station
 DEMO_STATIONS = 16
 MOVE_SIZE = 0.5
 """°C added at a station that moves, from its first month at the new site."""
-NIGHTLY_SPREAD = 3.2
+NIGHTLY_SPREAD, DAILY_SPREAD = 3.2, 3.6
+RAIN_RATE = 2.0
+"""% of the 1961-1990 normal per decade, at every station."""
+RAIN_SHAPE = 4
+"""Of a gamma distribution: months vary by half their mean, with a skewness of 1."""
 MONTHLY_SPREAD = np.array([1.76, 1.9, 1.45, 1.12, 1.07, 1.09, 1.24, 1.13, 1.1, 1.38, 1.21, 1.71])
 
 
@@ -45,6 +49,28 @@ def frost_chance(tmin: np.ndarray) -> np.ndarray:
     return ndtr(-tmin / NIGHTLY_SPREAD)
 
 
+def rain(rng: np.random.Generator, time: np.ndarray, wetness: np.ndarray) -> np.ndarray:
+    """mm a month, as skewed as real rain, from unit-variance `wetness`. It rises by RAIN_RATE."""
+    normal = rng.uniform(45, 130) * (1 + 0.25 * np.cos(2 * np.pi * (time + 0.08)))
+    share = gammaincinv(RAIN_SHAPE, ndtr(wetness)) / RAIN_SHAPE
+    return normal * (1 + RAIN_RATE * (time - 1976) / 1000) * share
+
+
+def usual_maxima(days: pd.DatetimeIndex, rate: float) -> np.ndarray:
+    """The expected daily maximum at a lowland station that warms by `rate` °C per decade."""
+    time = days.year.to_numpy() + (days.day_of_year.to_numpy() - 0.5) / 365.25
+    return 15 + 1.25 * seasonal_cycle(time) + rate * (time - 2000) / 10
+
+
+def daily_maxima(seed: int, first: int = 1980, last: int = 2024, rate: float = 0.4) -> pd.Series:
+    """Normal about `usual_maxima`, with spells that last days and anomalies that last a season."""
+    rng = np.random.default_rng([seed, first, last])
+    days = pd.date_range(f"{first}-01-01", f"{last}-12-31", name="day")
+    spells, seasons = (autoregression(rng, len(days), phi) for phi in (0.65, 0.97))
+    departures = DAILY_SPREAD * (0.85**0.5 * spells + 0.15**0.5 * seasons)
+    return pd.Series(usual_maxima(days, rate) + departures, days, name="tmax")
+
+
 def true_rate(longitude: float) -> float:
     """°C per decade, of tmax, tmin and tmean alike: constant in time, and higher in the east."""
     return 0.3 + 0.012 * (longitude + 3)
@@ -55,11 +81,12 @@ def network(size: int = DEMO_STATIONS, seed: int = 1, moved: int = 1) -> Iterato
 
     The first station is complete, the next `moved` change site, and every eighth closes early.
     """
-    rng = np.random.default_rng(seed)
+    rng, rain_rng = np.random.default_rng(seed), np.random.default_rng([seed, 1])
     months = pd.period_range("1931-01", "2024-12", freq="M", name="month")
     years = 1931 + (np.arange(len(months)) + 0.5) / 12
     spread = MONTHLY_SPREAD[months.month - 1]
     national, northerly, easterly, cloud = (weather(rng, len(months)) for _ in range(4))
+    storms = weather(rain_rng, len(months), share=0.15)
     # Cells are in order of longitude, so even strides through them cross the country.
     strides = (np.arange(size) + rng.random(size)) / size * len(land.cells())
     for n, (longitude, latitude) in enumerate(rng.permutation(land.cells()[strides.astype(int)])):
@@ -76,7 +103,9 @@ def network(size: int = DEMO_STATIONS, seed: int = 1, moved: int = 1) -> Iterato
         frost = rng.binomial(months.days_in_month, frost_chance(tmin)).astype(float)
         columns = {"tmax": tmax, "tmin": tmin, "tmean": (tmax + tmin) / 2, "af": frost}
         flags = {"estimated": rng.random(len(months)) < 0.02, "provisional": False}
-        monthly = pd.DataFrame(columns | {"rain": np.nan, "sun": np.nan} | flags, months)
+        wetness = 0.8 * storms + 0.6 * rain_rng.standard_normal(len(months))
+        columns["rain"] = rain(rain_rng, years, wetness).round(1)
+        monthly = pd.DataFrame(columns | {"sun": np.nan} | flags, months)
         closed = n % 8 == 7
         kept = (years > rng.integers(1931, 1962)) & (years < (2008 if closed else 2025))
         if n:

@@ -1,70 +1,104 @@
-"""A trend in yearly counts: a generalised linear model that allows for overdispersion."""
+"""Events counted by year: their average trend, and how many to expect in any one year."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from statsmodels.genmod.families import Family
-from statsmodels.genmod.generalized_linear_model import GLM
 
 from ukwarming.errors import CannotFit
 from ukwarming.models import features as ft
-from ukwarming.models.estimates import Estimate
+from ukwarming.models.estimates import Curve, Estimate
+from ukwarming.models.glm import Family, fit_glm
+from ukwarming.models.local_line import CURVE_POINTS, nearness
 from ukwarming.models.trends import MIN_YEARS
 
 MIN_YEARS_WITH_EVENTS = 5
 
 
 @dataclass(frozen=True, eq=False)
-class CountTrend:
-    """A straight line on the link scale, with a normal (Laplace) approximation there."""
+class Counts:
+    """Lines on the link scale, with intervals from how much whole years scatter about them."""
 
     family: Family
-    centre: int
-    coefficients: np.ndarray
-    covariance: np.ndarray
-    df: int
+    year: np.ndarray
+    """That of each observation, in order. A year may have many."""
+    observed: np.ndarray
+    """A count, or a share of the trials."""
+    trials: np.ndarray
+    offset: np.ndarray
+    """A known part of each observation on the link scale, such as its season."""
+    whole_year: np.ndarray
+    """The offsets over which a year's expected events are summed."""
+    errors: np.ndarray | None = None
+    """As in `Monthly`, with a row for each year's count."""
+
+    @classmethod
+    def yearly(
+        cls,
+        family: Family,
+        years: np.ndarray,
+        observed: np.ndarray,
+        trials: float = 1,
+        errors: np.ndarray | None = None,
+    ) -> "Counts":
+        each = np.full(len(years), float(trials))
+        return cls(family, years, observed, each, np.zeros(len(years)), np.zeros(1), errors)
+
+    @cached_property
+    def years(self) -> np.ndarray:
+        return np.unique(self.year)
 
     def ratio(self) -> Estimate:
-        """The factor by which the count, or the odds, change in a decade."""
-        slope = self._linear(np.array([0, 1]))
-        return slope.through(np.exp)
+        """The factor by which the count, or the odds, changed in an average decade."""
+        return self._line(self.years.mean(), np.ones(len(self.years)), 0)[1].through(np.exp)
 
     def at(self, year: float) -> Estimate:
-        linear = self._linear(np.array([1, ft.decades(year, self.centre)]))
-        return replace(linear.through(self.family.fitted), p=np.nan)
+        """By the local line. Half an event more keeps it finite through decades that have none."""
+        level = self._line(year, nearness(self.years, np.array([year]))[0], 0.5)[0]
+        expected = level.through(lambda x: self.family.mean(x[:, None] + self.whole_year).sum(1))
+        return Estimate.within(expected.value, expected.low, expected.high)
 
-    def _linear(self, row: np.ndarray) -> Estimate:
-        return Estimate.of(row @ self.coefficients, np.sqrt(row @ self.covariance @ row), self.df)
+    def curve(self) -> Curve:
+        """`at`, from the first year to the last."""
+        years = np.linspace(self.years[0], self.years[-1], CURVE_POINTS // 2)
+        return Curve(years, *np.array([(e.value, e.low, e.high) for e in map(self.at, years)]).T)
+
+    def _line(self, centre: float, near: np.ndarray, extra: float) -> list[Estimate]:
+        """The level at `centre` and the slope, with a weight for each year."""
+        line = np.array([np.ones(len(near)), ft.decades(self.years, centre)]).T
+        row = self.years.searchsorted(self.year)
+        used = near[row] > 0
+        row, observed, trials, offset = (
+            x[used] for x in (row, self.observed, self.trials, self.offset)
+        )
+        weights = near[row] * trials
+        padded = observed + extra * (1 - 2 * self.family.bounded * observed) / weights.sum()
+        coefficients = fit_glm(self.family, line[row], padded, weights, offset)
+
+        mean = self.family.mean(offset + (line @ coefficients)[row])
+        misses = np.bincount(row, trials * (observed - mean), len(near))
+        variances = np.bincount(row, trials * self.family.variance(mean), len(near)).clip(1e-12)
+        influence = np.linalg.solve((line.T * (near * variances)) @ line, line.T * near)
+        free = 1 - variances * (influence.T * line).sum(axis=1)
+        spare = near @ free
+        dispersion = max(1, near @ (misses**2 / variances) / spare)
+        # Scatter can outgrow the count, as spells do, so each year's own miss may say more.
+        by_year = np.array([dispersion * variances, misses**2 / free.clip(0.1)])
+        spread = (by_year @ influence.T**2).max(axis=0)
+        if self.errors is not None:
+            spread += ((influence @ self.errors) ** 2).sum(axis=1)
+        df = spare * near.sum() / (near @ near)
+        return [Estimate.of(value, se, df) for value, se in zip(coefficients, np.sqrt(spread))]
 
 
-def fit_counts(
-    years: np.ndarray,
-    observed: np.ndarray,
-    family: Family,
-    what: str,
-    trials: np.ndarray | None = None,
-    redrawn: np.ndarray | None = None,
-) -> CountTrend:
-    """`observed` is a count, or a share of `trials`, in each year.
-
-    `redrawn` has a row of the same for each draw of an estimate that they all depend on.
-    """
-    if len(years) < MIN_YEARS:
-        raise CannotFit(f"too short: {len(years)} complete years, and a trend needs {MIN_YEARS}")
-    # Years that are neither all nor nothing rule out a separated fit.
-    mixed = (observed > 0) & ((observed < 1) | (trials is None))
-    if mixed.sum() < MIN_YEARS_WITH_EVENTS:
+def require_events(informative: np.ndarray, what: str) -> None:
+    """Given whether each year has some events, but not all that it could: so no fit is exact."""
+    if len(informative) < MIN_YEARS:
         raise CannotFit(
-            f"too few years inform a trend in {what}: {mixed.sum()} of {len(years)}, "
+            f"too short: {len(informative)} complete years, and a trend needs {MIN_YEARS}"
+        )
+    if informative.sum() < MIN_YEARS_WITH_EVENTS:
+        raise CannotFit(
+            f"too few years inform a trend in {what}: {informative.sum()} of {len(informative)}, "
             f"and it needs {MIN_YEARS_WITH_EVENTS}"
         )
-    centre = ft.centre_year(years)
-    design = ft.matrix(ft.line(years.astype(float), centre))
-    fit = GLM(observed, design, family, var_weights=trials, hasconst=True).fit(rtol=1e-6, atol=1e-6)
-    df = len(years) - 2
-    dispersion = max(1, fit.pearson_chi2 / df)
-    covariance = dispersion * fit.normalized_cov_params
-    if redrawn is not None:
-        shifts = ((redrawn - observed) * trials) @ design @ fit.normalized_cov_params
-        covariance = covariance + np.cov(shifts.T)
-    return CountTrend(family, centre, fit.params, covariance, df)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 from scipy import special
@@ -24,7 +25,7 @@ class Estimate:
     @classmethod
     def of(cls, value: float, se: float, df: float) -> "Estimate":
         value, se, df = float(value), float(se), float(df)
-        margin = critical_t(df) * se
+        margin = float(critical_t(df)) * se
         p = float(2 * special.stdtr(df, -abs(value) / se))
         return cls(value, se, value - margin, value + margin, p, df)
 
@@ -62,11 +63,11 @@ class Result:
     def __repr__(self) -> str:
         shown = {f.name: getattr(self, f.name) for f in fields(self) if f.repr}  # type: ignore[arg-type]
         lines = (f"  {k:<18}{f'{v:.3g}' if isinstance(v, float) else v}" for k, v in shown.items())
-        return "\n".join([str(self.__doc__).partition("\n")[0], *lines])
+        return "\n".join([str(self.__doc__).format_map(vars(self)), *lines])
 
 
-def critical_t(df: float) -> float:
-    return float(special.stdtrit(df, (1 + LEVEL) / 2))
+def critical_t(df: Any) -> Any:
+    return special.stdtrit(df, (1 + LEVEL) / 2)
 
 
 def joint_p(values: np.ndarray, covariance: np.ndarray, df: float) -> float:

@@ -1,19 +1,20 @@
-"""Days of air frost each winter, as a log-linear Poisson trend."""
+"""Days of air frost each winter, as Poisson counts."""
 
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
-from statsmodels.genmod.families import Poisson
 
 from ukwarming.errors import CannotFit, InputError
-from ukwarming.models.counts import CountTrend, fit_counts
-from ukwarming.models.estimates import Estimate, Result
+from ukwarming.models.counts import Counts, require_events
+from ukwarming.models.estimates import Curve, Estimate, Result
+from ukwarming.models.glm import POISSON
 from ukwarming.models.series import Monthly, Series
 
 
 @dataclass(frozen=True, repr=False)
 class FrostFit(Result):
-    """Air frost (change in % per decade; fitted days in the first and last winters)"""
+    """Air frost (average change in % per decade; days expected in the first and last winters)"""
 
     change_percent: Estimate
     days_then: Estimate
@@ -22,7 +23,12 @@ class FrostFit(Result):
     last_winter: int
     winters: pd.Series = field(repr=False)
     """Days in each complete winter, July to June, by the year in which it ends."""
-    trend: CountTrend = field(repr=False)
+    trend: Counts = field(repr=False)
+
+    @property
+    def curve(self) -> Curve:
+        """From `days_then` to `days_now`."""
+        return self.trend.curve()
 
 
 def fit_frost(series: Series) -> FrostFit:
@@ -30,11 +36,15 @@ def fit_frost(series: Series) -> FrostFit:
     monthly = Monthly.of(series)
     if not len(monthly):
         raise CannotFit("it has no frost counts (the af column)")
+    monthly.require_months("frost")
     if monthly.values.min() < 0:
         raise InputError("a count of frost days cannot be negative")
-    winters = 12 * Monthly(monthly.index + 6, monthly.values).annual(min_months=12)
-    years = winters.index.to_numpy()
-    trend = fit_counts(years, winters.to_numpy(), Poisson(), "frost")
+    years, starts, months = np.unique((monthly.index + 6) // 12 + 1970, True, return_counts=True)
+    years, days = years[months == 12], np.add.reduceat(monthly.values, starts)[months == 12]
+    require_events(days > 0, "frost")
+    errors = monthly.errors
+    errors = None if errors is None else np.add.reduceat(errors, starts)[months == 12]
+    trend = Counts.yearly(POISSON, years, days, errors=errors)
     change = trend.ratio().through(lambda ratio: 100 * (ratio - 1))
-    first, last = int(years[0]), int(years[-1])
+    first, last, winters = int(years[0]), int(years[-1]), pd.Series(days, years)
     return FrostFit(change, trend.at(first), trend.at(last), first, last, winters, trend)

@@ -8,12 +8,14 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 from scipy.linalg.lapack import dposv, dptsv
 from scipy.special import expit
 
-from ukwarming.models.estimates import Estimate
+from ukwarming.models.estimates import Curve, Estimate, critical_t
+from ukwarming.models.series import Monthly
 
 PRIOR_MEAN, PRIOR_SD = np.array([0.4, -0.4]), 1.5
 """For logit φ and logit ρ."""
@@ -54,10 +56,18 @@ class Noise:
         """The covariance of weightsᵀy, at each row of `theta`."""
         return np.array([weights.T @ self.apply(weights, at) for at in range(3)])
 
-    def df(self, variances: np.ndarray) -> float:
-        """Satterthwaite's 2 / Var(log variance), from one variance at each row of `theta`."""
+    def variances(self, weights: np.ndarray) -> np.ndarray:
+        """The diagonals of `covariances`."""
+        return np.array([(weights * self.apply(weights, at)).sum(axis=0) for at in range(3)])
+
+    def df(self, variances: np.ndarray) -> Any:
+        """Satterthwaite's 2 / Var(log variance), from variances at each row of `theta`."""
         slopes = np.log(variances[1:] / variances[0]) / _DELTA
-        return 2 / (slopes @ slopes + 2 / self.residual_df)
+        return 2 / ((slopes**2).sum(axis=0) + 2 / self.residual_df)
+
+    def band(self, x: np.ndarray, values: np.ndarray, variances: np.ndarray) -> Curve:
+        margin = np.sqrt(variances[0]) * critical_t(self.df(variances))
+        return Curve(x, values, values - margin, values + margin)
 
     def estimate(self, value: float, variances: np.ndarray) -> Estimate:
         """From the value's variance at each row of `theta`."""
@@ -69,11 +79,11 @@ class Noise:
 
 
 def fit_noise(
-    index: np.ndarray, design: np.ndarray, residuals: np.ndarray, start: Noise | None = None
+    series: Monthly, design: np.ndarray, residuals: np.ndarray, start: Noise | None = None
 ) -> Noise:
     """Maximise the restricted likelihood times the prior, from a similar model's `start`."""
     n, p = design.shape
-    gaps, scales = np.diff(index).astype(float), _monthly_scales(index % 12, residuals)
+    gaps, scales = np.diff(series.index) / series.step, _monthly_scales(series.month, residuals)
     data = np.asfortranarray(np.column_stack([design, residuals]) / scales[:, None])
     plain = data.T @ data
     plain[p, p] += SMALLEST_SCALE
@@ -101,7 +111,7 @@ def fit_noise(
     variance = np.array([terms(*row)[2] for row in theta]) / (n - p)
     log_det, _, squares = terms(*best)
     likelihood = -(n * np.log(2 * np.pi * np.e * squares / n) + log_det) / 2 - np.log(scales).sum()
-    return Noise(theta, variance, scales, gaps, n - p, likelihood)
+    return Noise(theta, variance, scales, gaps, n - p, likelihood, series.errors)
 
 
 def _monthly_scales(month: np.ndarray, residuals: np.ndarray) -> np.ndarray:

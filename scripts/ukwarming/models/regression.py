@@ -1,7 +1,7 @@
 """Least squares, with every interval and p-value taken from the noise model."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 from statsmodels.regression.linear_model import OLS
 
 from ukwarming.models import features as ft
-from ukwarming.models.estimates import Curve, Estimate, critical_t, joint_p
+from ukwarming.models.estimates import Curve, Estimate, joint_p
 from ukwarming.models.noise import Noise, fit_noise
 from ukwarming.models.series import Monthly
 
@@ -32,8 +32,7 @@ class Regression:
 
     @cached_property
     def noise(self) -> Noise:
-        weather = fit_noise(self.series.index, self.matrix, self.residuals, self.similar_noise)
-        return replace(weather, errors=self.series.errors)
+        return fit_noise(self.series, self.matrix, self.residuals, self.similar_noise)
 
     @cached_property
     def covariances(self) -> np.ndarray:
@@ -59,10 +58,8 @@ class Regression:
     def trend(self, time: np.ndarray, less: float = 0) -> Curve:
         """The fit without its seasons, with its band."""
         rows = self._rows(self.design.at(time, only_trend=True))
-        variances = ((rows @ self.covariances) * rows).sum(axis=2).T
-        margin = np.sqrt(variances[:, 0]) * [critical_t(self.noise.df(v)) for v in variances]
-        level = rows @ self.coefficients - less
-        return Curve(time, level, level - margin, level + margin)
+        variances = ((rows @ self.covariances) * rows).sum(axis=2)
+        return self.noise.band(time, rows @ self.coefficients - less, variances)
 
     def plus(self, term: Callable[..., ft.Features], *settings: Any) -> "Regression":
         noise = vars(self).get("noise", self.similar_noise)

@@ -1,15 +1,22 @@
 """A monthly series as plain arrays, with its normals and annual means."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from numbers import Integral
 from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from ukwarming.errors import CannotFit, InputError
+from ukwarming.models import inputs
 
-BASE_YEARS = range(1961, 1991)
-MIN_BASE_YEARS = 24
+Years: TypeAlias = tuple[int, int]
+"""The first and the last."""
+BASELINE: Years = (1961, 1990)
+BASELINE_SHARE = 0.8
+DRIEST_SHARE = 0.1
+"""Of the average month's rain. Percentages of a smaller normal would swamp the other months'."""
 MIN_MONTHS_A_YEAR = 10
 
 
@@ -22,48 +29,67 @@ class Monthly:
     errors: np.ndarray | None = None
     """E, with a row a month, where E Eᵀ is the covariance of any error besides the weather:
     that of an adjustment or an interpolation. Every interval and test allows for it."""
+    unit: str = ""
+    step: int = 1
+    """The months that each value spans, from its `index`: 12 in an annual series."""
+    source: pd.Series | None = None
+    """The series that it was made from, whose labels results take."""
 
     @classmethod
-    def of(cls, series: "Series") -> "Monthly":
+    def of(cls, series: "Series", what: str = "a series") -> "Monthly":
         if isinstance(series, Monthly):
             return series
-        index = getattr(series, "index", None)
-        if isinstance(index, pd.DatetimeIndex):
-            index = index.tz_localize(None).to_period("M")
-        if not isinstance(index, pd.PeriodIndex) or index.hasnans or series.ndim != 1:
-            raise InputError("a series must be a pandas Series on a PeriodIndex or DatetimeIndex")
-        if index.freqstr != "M" or index.has_duplicates:
-            raise InputError("a series must be monthly, with no month twice and no daily values")
-        values = series.to_numpy(float, na_value=np.nan)
-        if np.isinf(values).any():
-            raise InputError("a series cannot hold infinite values")
-        order = index.asi8.argsort()
-        return cls(index.asi8[order], values[order]).without_gaps()
+        values = inputs.read_numbers(series, what)
+        index, step = inputs.read_months(series.index, what)
+        order = index.argsort()
+        if not np.diff(index[order]).all():
+            raise InputError(f"{what} must be monthly or annual, with no month or year twice")
+        unit, source = inputs.read_unit(series), series.copy(deep=False)
+        return cls(index[order], values[order], None, unit, step, source).without_gaps()
+
+    def labelled(self, values: np.ndarray, name: object = None) -> pd.Series:
+        """A value for each of its months, on the kind of index that it came with."""
+        if self.source is None:
+            labels = pd.PeriodIndex.from_ordinals(self.index, freq="M", name="month")
+        else:
+            months = pd.Index(inputs.read_months(self.source.index, "a series")[0])
+            labels = self.source.index[months.get_indexer(self.index)]
+        series = pd.Series(values, labels, name=name)
+        series.attrs["unit"] = self.unit
+        return series
 
     def __len__(self) -> int:
         return len(self.index)
 
-    @property
+    @cached_property
     def year(self) -> np.ndarray:
         return self.index // 12 + 1970
 
-    @property
+    @cached_property
     def month(self) -> np.ndarray:
         """0 for January."""
         return self.index % 12
 
-    @property
+    @cached_property
     def time(self) -> np.ndarray:
         """The middle of each month, in years."""
-        return 1970 + (self.index + 0.5) / 12
+        return 1970 + (self.index + self.step / 2) / 12
 
     @property
     def span(self) -> tuple[str, str]:
-        return label(self.index[0]), label(self.index[-1])
+        first, last = (
+            label(at) if self.step == 1 else str(1970 + at // 12) for at in self.index[[0, -1]]
+        )
+        return first, last
+
+    @cached_property
+    def months_a_year(self) -> int:
+        """The calendar months that it has at all: 1 for an annual series, or for Julys alone."""
+        return int(np.count_nonzero(np.bincount(self.month)))
 
     def where(self, keep: np.ndarray) -> "Monthly":
         errors = None if self.errors is None else self.errors[keep]
-        return Monthly(self.index[keep], self.values[keep], errors)
+        return replace(self, index=self.index[keep], values=self.values[keep], errors=errors)
 
     def without_gaps(self) -> "Monthly":
         return self.where(np.isfinite(self.values))
@@ -73,38 +99,69 @@ class Monthly:
         return self.where((self.year >= first) & (self.year <= last))
 
     def require_years(self, years: int, purpose: str) -> None:
-        covered = (self.index[-1] - self.index[0] + 1) // 12 if len(self) else 0
-        if covered < years or len(np.unique(self.year)) < years or len(self) < 2 * years:
+        covered = (self.index[-1] - self.index[0] + self.step) // 12 if len(self) else 0
+        covered = min(covered, np.count_nonzero(np.diff(self.year)) + 1)
+        if covered < years or len(self) < min(2, self.months_a_year) * years:
+            held = f"{len(self)} months in " if self.step == 1 else ""
             raise CannotFit(
-                f"too short for {purpose}, which needs {years} years: "
-                f"it has {len(self)} months in {min(covered, len(np.unique(self.year)))} years"
+                f"too short for {purpose}, which needs {years} years: it has {held}{covered} years"
             )
 
-    def base(self) -> "Monthly | None":
-        """1961-1990, if every calendar month has enough of those years."""
-        base = self.between(BASE_YEARS[0], BASE_YEARS[-1])
-        return base if np.bincount(base.month, minlength=12).min() >= MIN_BASE_YEARS else None
+    def require_months(self, purpose: str) -> None:
+        if self.step > 1:
+            raise InputError(f"a fit of {purpose} needs a monthly series, not an annual one")
+
+    def base(self, baseline: Years = BASELINE) -> "Monthly | None":
+        """The baseline's years, if each of its calendar months has 80% of them."""
+        match baseline:
+            case (Integral(), Integral()) if baseline[0] <= baseline[1]:
+                base, needed = self.between(*baseline), baseline[1] - baseline[0] + 1
+            case _:
+                raise InputError(f"baseline must be a first and a last year, not {baseline!r}")
+        covered = np.bincount(base.month) / needed >= BASELINE_SHARE
+        return base if covered.sum() == self.months_a_year > 0 else None
+
+    def baseline_years(self, baseline: Years = BASELINE) -> Years:
+        """The baseline or, where the series does not cover it, all the series' own years."""
+        first, last = baseline if self.base(baseline) or not len(self) else self.year[[0, -1]]
+        return int(first), int(last)
 
     def normals(self) -> np.ndarray:
         """The mean of each calendar month."""
         counts = np.bincount(self.month, minlength=12)
         return np.bincount(self.month, self.values, 12) / np.where(counts, counts, np.nan)
 
-    def baseline_normals(self) -> np.ndarray:
-        """Those of 1961-1990 or, where the series does not cover those years, of all of it."""
-        return (self.base() or self).normals()
+    def baseline_normals(self, baseline: Years = BASELINE) -> np.ndarray:
+        """Those of `baseline_years`."""
+        return (self.base(baseline) or self).normals()
 
     def less(self, normals: np.ndarray) -> "Monthly":
-        return Monthly(self.index, self.values - normals[self.month], self.errors)
+        return replace(self, values=self.values - normals[self.month])
+
+    def percent_of_normal(self, baseline: Years = BASELINE) -> "Monthly":
+        """Each month as a percentage of its calendar month's normal, so 100 over the baseline."""
+        if (self.values < 0).any():
+            raise InputError("a percentage of normal needs amounts, which cannot be negative")
+        normal = self.baseline_normals(baseline)[self.month]
+        if len(self) and normal.min() <= DRIEST_SHARE * normal.mean():
+            raise CannotFit("a calendar month's normal is too near zero for percentages of it")
+        errors = None if self.errors is None else 100 * self.errors / normal[:, None]
+        return replace(self, values=100 * self.values / normal, errors=errors, unit="% of normal")
 
     def annual(self, min_months: int = MIN_MONTHS_A_YEAR) -> pd.Series:
         """Each year's mean. Unless `min_months` is 12, take the normals off first."""
         years, position, counts = np.unique(self.year, return_inverse=True, return_counts=True)
-        enough = counts >= min_months
+        enough = counts * self.step >= min_months
         return pd.Series((np.bincount(position, self.values) / counts)[enough], years[enough])
 
 
 Series: TypeAlias = pd.Series | Monthly
+
+
+def percent_of_normal(series: Series, baseline: Years = BASELINE) -> pd.Series:
+    """Rain, say, as a percentage of each calendar month's normal, ready for the trend fits."""
+    percent = Monthly.of(series).percent_of_normal(baseline)
+    return percent.labelled(percent.values, getattr(series, "name", None))
 
 
 def label(index: int) -> str:
