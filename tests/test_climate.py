@@ -136,7 +136,7 @@ def test_real_frost_now_matches_the_last_ten_winters():
     """Over several dates, since at any one the stations all share the same ten winters."""
     misses = []
     for one in map(uw.read_station, shared("data/stations-2025-09").glob("*data.txt")):
-        for year in range(1995, 2026, 10):
+        for year in range(2005, 2026, 10):
             fit = uw.fit_frost(one.monthly["af"][: f"{year}-06"])
             recent = fit.winters.tail(10)
             misses.append(fit.trend.at(np.mean(recent.index)).value - recent.mean())

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ukwarming.models.series import percent_of_normal
     from ukwarming.models.trends import fit_linear, fit_piecewise, fit_quadratic
     from ukwarming.models.warm_months import fit_warm_months
+    from ukwarming.network.adjustment import adjust
 
 __version__ = "0.1.0"
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "InputError",
     "Station",
     "UkwarmingError",
+    "adjust",
     "fit_frost",
     "fit_hot_days",
     "fit_level",
@@ -42,6 +44,7 @@ _HOMES = {
     "read_station": "data.read",
     "read_stations": "data.read",
     "Station": "data.station",
+    "adjust": "network.adjustment",
     "Estimate": "models.estimates",
     "fit_linear": "models.trends",
     "fit_quadratic": "models.trends",
