@@ -134,7 +134,8 @@ def test_workbook_with_a_notes_sheet(tmp_path):
     with pd.ExcelWriter(path := tmp_path / "Our garden.xlsx") as book:
         pd.DataFrame({"Notes": ["none"]}).to_excel(book, sheet_name="About")
         TABLE.assign(Date=MONTHS.to_timestamp()).to_excel(book, sheet_name="Data", startrow=2)
-    station = read_station(path)
+    with pytest.warns(UserWarning, match="sheet 'About'"):
+        station = read_station(path)
     assert station.id == "Our garden"
     pd.testing.assert_series_equal(station.monthly["tmean"], STATION.monthly["tmean"])
 
@@ -151,8 +152,8 @@ REFUSED = {
     "swapped": CSV.replace("tmax,tmin", "tmin,tmax"),
     "line 134: May 1981 .* twice": CSV + "1981,5,30,1\n",
     "year, month, rain, sun; needed: tmax": CSV.replace("tmax,tmin", "rain,sun"),
-    "daily rows": pd.DataFrame({"date": DAYS, "tmean": 9}).to_csv(),
-    "has daily": pd.DataFrame({"date": DAYS.strftime("%d/%m/%Y"), "tmean": 9}).to_csv(),
+    "no month with enough days": pd.DataFrame({"date": DAYS[::7], "tmean": 9}).to_csv(),
+    "not hourly rows": pd.DataFrame({"date": DAYS.repeat(2), "tmean": [8, 9] * 731}).to_csv(),
     "century": dated("%b-%y"),
     "day-first or month-first": "date,tmean\n01/02/2000,5\n03/04/2000,6\n",
     "line 134: '1991 13' has an impossible month": CSV + "1991,13,5,1\n",

@@ -14,14 +14,16 @@ class Variable:
     from_days: Literal["mean", "sum"]
     trend: Literal["anomaly", "percentage"] | None = None
     """Whether its trend is fitted in its own unit, as a percentage of normal, or not at all."""
+    daily_limits: tuple[float, float] | None = None
+    """The same for a day's value, if a daily record can hold one."""
 
 
-TMEAN = Variable("tmean", "mean temperature", "°C", (-75, 50), "mean", "anomaly")
-TMAX = Variable("tmax", "daily maxima", "°C", (-75, 50), "mean", "anomaly")
-TMIN = Variable("tmin", "daily minima", "°C", (-75, 50), "mean", "anomaly")
+TMEAN = Variable("tmean", "mean temperature", "°C", (-75, 50), "mean", "anomaly", (-90, 60))
+TMAX = Variable("tmax", "daily maxima", "°C", (-75, 50), "mean", "anomaly", (-90, 60))
+TMIN = Variable("tmin", "daily minima", "°C", (-75, 50), "mean", "anomaly", (-90, 60))
 FROST = Variable("af", "air frost", "days", (0, 31), "sum")
-RAIN = Variable("rain", "rain", "mm", (0, 10_000), "sum", "percentage")
-SUN = Variable("sun", "sunshine", "hours", (0, 744), "sum")
+RAIN = Variable("rain", "rain", "mm", (0, 10_000), "sum", "percentage", (0, 2000))
+SUN = Variable("sun", "sunshine", "hours", (0, 744), "sum", None, (0, 24))
 
 VARIABLES = {variable.name: variable for variable in (TMEAN, TMAX, TMIN, FROST, RAIN, SUN)}
 TEMPERATURES = TMEAN.name, TMAX.name, TMIN.name

@@ -1,70 +1,92 @@
-"""Tell a sound record with a few impossible months from a file that is wrong throughout."""
-
-from collections.abc import Sequence
+"""Tell a sound record with a few impossible values from a file that is wrong throughout."""
 
 import numpy as np
-import pandas as pd
 
+from ukwarming.data.record import Values
 from ukwarming.errors import InputError
-from ukwarming.variables import TEMPERATURES
+from ukwarming.variables import TEMPERATURES, TMEAN, VARIABLES
 
-COLDEST, HOTTEST = -75, 50
 HOTTEST_MEDIAN = 38
 FURTHEST_FROM_USUAL = 15
 TOLERATED_SHARE = 0.1
 
-Columns = dict[str, np.ndarray]
+Reasons = dict[np.datetime64, str]
+"""Why values of a month were set aside."""
 
 
-def distinct_rows(months: pd.PeriodIndex, columns: Columns, lines: Sequence[int]) -> np.ndarray:
-    """Row numbers in date order. An exact repeat is dropped; a conflicting one is refused."""
-    _, first, copy_of = np.unique(months.asi8, return_index=True, return_inverse=True)
-    values = np.column_stack([columns[name] for name in (*TEMPERATURES, "af")])
-    differs = ~np.isclose(values, values[first[copy_of]], equal_nan=True).all(axis=1)
-    if differs.any():
-        at = int(differs.argmax())
-        raise InputError(
-            f"line {lines[at]}: {months[at].strftime('%B %Y')} ({months[at]}) appears twice with "
-            f"different values, first on line {lines[first[copy_of[at]]]}. Give one row a month, "
-            "not daily rows, and a station column if there are several stations"
-        )
-    for before, after in np.c_[first[:-1], first[1:]][np.diff(months.asi8[first]) > 24]:
-        if months[after] > pd.Period.now("M"):
-            raise InputError(
-                f"line {lines[after]}: {months[after]} is in the future, "
-                f"long after {months[before]}"
-            )
-    return first
+def check_future(months: np.ndarray) -> None:
+    for at in np.flatnonzero(np.diff(months).astype(int) > 24):
+        if months[at + 1] > np.datetime64("today", "M"):
+            raise InputError(f"{months[at + 1]} is in the future, long after {months[at]}")
 
 
-def set_aside_impossible(months: pd.PeriodIndex, columns: Columns) -> dict[pd.Period, str]:
-    """Blank the values that cannot be true, in place, and say why for each month."""
-    tmax, tmin, tmean, frost = (columns[name] for name in ("tmax", "tmin", "tmean", "af"))
-    count = np.isfinite(tmean).sum()
-    if not count:
-        raise InputError("it has no observations of temperature")
-    values = np.column_stack([tmax, tmin, tmean])
-    outside = ((values < COLDEST) | (values > HOTTEST)).any(axis=1)
-    tolerated = max(1, TOLERATED_SHARE * count)
-    if outside.sum() > tolerated or np.nanmedian(tmean) > HOTTEST_MEDIAN:
-        raise InputError(
-            f"its temperatures, from {np.nanmin(values):g} to {np.nanmax(values):g}, cannot be °C. "
-            "Convert Fahrenheit, kelvin or tenths of a degree to Celsius"
-        )
+def set_aside_days(days: np.ndarray, values: Values) -> Reasons:
+    """Blank the days' values that cannot be true, in place."""
+    reasons: Reasons = {}
+    for name in filter(VARIABLES.__contains__, values):
+        low, high = VARIABLES[name].daily_limits or VARIABLES[name].limits
+        column = values[name]
+        outside = np.flatnonzero((column < low) | (column > high))
+        if name in TEMPERATURES and len(outside) > _tolerated(column):
+            raise _not_celsius(column)
+        months, firsts = np.unique(days[outside].astype("M8[M]"), return_index=True)
+        for month, at in zip(months, outside[firsts]):
+            reasons[month] = f"{_impossible(name, column[at])} on {days[at]}, a day left out"
+        column[outside] = np.nan
+    return reasons
+
+
+def set_aside_months(months: np.ndarray, values: Values) -> Reasons:
+    """Blank the months' values that cannot be true, in place."""
+    tmax, tmin, tmean = values["tmax"], values["tmin"], values["tmean"]
+    temperatures = np.column_stack([tmax, tmin, tmean])
+    outside = ((temperatures < TMEAN.limits[0]) | (temperatures > TMEAN.limits[1])).any(axis=1)
+    if outside.sum() > _tolerated(tmean) or np.median(tmean[~np.isnan(tmean)]) > HOTTEST_MEDIAN:
+        raise _not_celsius(temperatures)
     swapped = tmin > tmax
-    if swapped.sum() > tolerated:
+    if swapped.sum() > _tolerated(tmean):
         raise InputError(
-            f"tmin is above tmax in {swapped.sum()} of {count} months. Are the columns swapped?"
+            f"tmin is above tmax in {swapped.sum()} of {np.isfinite(tmean).sum()} months. "
+            "Are the columns swapped?"
         )
-    usual = pd.DataFrame(values).groupby(months.asi8 % 12).transform("median").to_numpy()
-    wild = outside | (abs(values - usual) > FURTHEST_FROM_USUAL).any(axis=1)
+    unusual = abs(temperatures - _usual(months, temperatures)) > FURTHEST_FROM_USUAL
+    wild = outside | unusual.any(axis=1)
     reasons = {}
-    for at in np.flatnonzero((frost < 0) | (frost > 31)):
-        reasons[months[at]] = f"impossible count of frost days ({frost[at]:g})"
-        frost[at] = np.nan
+    for name in (name for name in VARIABLES if name not in TEMPERATURES):
+        (low, high), column = VARIABLES[name].limits, values[name]
+        for at in np.flatnonzero((column < low) | (column > high)):
+            reasons[months[at]] = _impossible(name, column[at])
+            column[at] = np.nan
     for at in np.flatnonzero(wild | swapped):
         shown = f"tmax {tmax[at]:g}, tmin {tmin[at]:g}"
         cause = "impossible for the time of year" if wild[at] else "tmin is above tmax"
         reasons[months[at]] = f"{cause} ({f'{tmean[at]:g}' if 'nan' in shown else shown})"
         tmax[at] = tmin[at] = tmean[at] = np.nan
     return reasons
+
+
+def _tolerated(column: np.ndarray) -> float:
+    return max(1, TOLERATED_SHARE * np.isfinite(column).sum())
+
+
+def _impossible(name: str, value: float) -> str:
+    shown = f"{value:g} {VARIABLES[name].unit}" if np.isfinite(value) else "not a number"
+    return f"impossible {VARIABLES[name].label} ({shown})"
+
+
+def _not_celsius(values: np.ndarray) -> InputError:
+    return InputError(
+        f"its temperatures, from {np.nanmin(values):g} to {np.nanmax(values):g}, cannot be °C. "
+        "If they are Fahrenheit, kelvin or tenths, say so in the headings, as in tmax (°F)"
+    )
+
+
+def _usual(months: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """The median of each row's calendar month. np.nanmedian would take most of a file's time."""
+    years, calendar = np.divmod(months.view(int), 12)
+    grid = np.full((years[-1] - years[0] + 1, 12, values.shape[1]), np.nan)
+    grid[years - years[0], calendar] = values
+    grid.sort(axis=0)
+    count = np.isfinite(grid).sum(axis=0, keepdims=True)
+    middles = np.take_along_axis(grid, np.concatenate([(count - 1) // 2, count // 2]), axis=0)
+    return middles.mean(axis=0)[calendar]

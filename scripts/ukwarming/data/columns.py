@@ -1,66 +1,130 @@
-"""What a table's column headings and cells mean."""
+"""What a heading or a title says: which quantity, and in what unit."""
 
-import math
 import re
-import unicodedata
 from functools import lru_cache
+from typing import NamedTuple
 
 from ukwarming.data.names import id_from_name
+from ukwarming.data.units import SCALES, scale
+from ukwarming.variables import TEMPERATURES, VARIABLES
+
+
+class Column(NamedTuple):
+    at: int
+    quantity: str = ""
+    """What its numbers measure; empty for a column of text."""
+    unit: str = ""
+
+
+class Heading(NamedTuple):
+    role: str = ""
+    unit: str = ""
+    doubt: str = ""
+    """Words in brackets that may change its meaning, and are not understood."""
 
 
 def _temperature(kind: str) -> str:
     word = "(air)?(t|temp|temperatures?)?"
-    unit = "(deg(rees)?)?(c|celsius|f)?"
-    return f"(monthly)?(mean|avg|average)?(monthly|daily)?{word}{kind}{word}{unit}"
+    return f"(monthly|daily)?(mean|avg|average)?(monthly|daily)?{word}{kind}{word}"
 
 
-ROLES = {
+ROLES = {name: name for name in VARIABLES} | {
     "year": "year|yyyy|yr",
     "month": "month(name|number|no)?|mm|mon|mo|mth",
-    "day": "day|dd",
-    "date": "date|datetime|time|timestamp|period|yearmonth|monthyear|yyyymm",
+    "day": "day|dd|dy|dayofmonth",
+    "date": "date|datetime|time|timestamp|period|yearmonth|monthyear|yyyymm(dd)?",
     "tmax": _temperature("max(imum)?") + "|tx|tasmax",
     "tmin": _temperature("min(imum)?") + "|tn|tasmin",
     "tmean": _temperature("(mean|avg|ave|average|temp|temperature)") + "|tg|tas",
     "af": "(af|(air)?frost)(days)?|daysof(air)?frost",
-    "rain": "rain(fall)?(mm)?",
-    "sun": "sun(shine)?(hours)?",
+    "rain": "(daily|monthly)?(total)?(rain(fall)?|precip(itation)?|prcp|rr)(total|sum|amount)?",
+    "sun": "sun(shine)?",
+    "value": "value",
     "status": "status",
     "estimated": "estimated",
     "provisional": "provisional",
     "station": "(station|site)(name)?|name",
-    "station_id": "(station|site)id",
+    "station_id": "(station|site)(id|code|number|no)|stn",
     "latitude": "lat(itude)?",
     "longitude": "lon|lng|long(itude)?",
-    "height": "(height|elev(ation)?|alt(itude)?)m?",
+    "height": "height|elev(ation)?|alt(itude)?",
     "nation": "nation|country",
 }
-_ROLE = re.compile("|".join(f"(?P<{role}>{pattern})" for role, pattern in ROLES.items()))
-_NUMBER = re.compile(r"([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d\d?)?)(.*)")
-_MARKS = re.compile(r"\s*(°\s?C)?[\s*#$]*")
-_MISSING = re.compile(r"(?i)(-*|\.|#?n/?a|nan|null|none|missing)[\s*#$|]*")
-_MISSING_CODES = {-99, -99.9, -99.99, -999, -999.9, -9999}
+_HEADINGS = {
+    role: re.compile(
+        f"(?:{pattern})(in)??(deg(rees)?)?(?P<unit>{'|'.join(SCALES[role])})?"
+        if role in SCALES
+        else f"(?:{pattern})(?P<unit>)"
+    )
+    for role, pattern in ROLES.items()
+}
+_HARMLESS = re.compile(
+    r"deg(rees?)?|o|a|of|in|at|the|per|air|screen|dry|bulb|temp(erature)?|daily|month(ly)?|mean|"
+    r"av(g|e|erage)|total|sum|observed|measured|anomaly|decimal|dd|wgs|above|sea|level|am?sl|aod|"
+    r"number|count|no|\d+"
+)
+_SUBJECTS = {
+    "rain": r"rain(fall)?|precip\w*|prcp",
+    "sun": "sun(shine)?",
+    "af": "frosts?",
+    "tmax": "t?max(imum|ima|temp)?|tx|highs",
+    "tmin": "t?min(imum|ima|temp)?|tn|lows",
+    "tmean": r"(mean)?temp(s|erat\w+)?|tmean|tavg|celsius|fahrenheit|deg(rees)? ?[cf]|cet",
+    "other": "wind|pressure|humidity|snow(fall)?|cloud|soil|grass|raindays|days|highest|lowest",
+}
+
+
+def _words(text: str) -> list[str]:
+    text = re.sub(r"0[.,]01\b", " hundredths ", text.lower().replace("°", " deg "))
+    text = re.sub(r"0[.,]1(?!\d)|1/10\b", " tenths ", text.replace("℉", " deg f"))
+    text = re.sub(r"\d ?m\b", " ", text.replace("℃", " deg c").replace("º", " deg "))
+    return re.findall(r"[^\W\d_]+|%", text)
+
+
+def unit_among(text: str, quantity: str) -> str | None:
+    """The unit of a quantity that some words give: empty if none, and None if they disagree."""
+    words = _words(re.sub(r"(?i)\bin (?=\w|°)", "", text))
+    units = {scale(quantity, word): word for word in words if scale(quantity, word)}
+    if len(units) > 1:  # tenths of a °C are tenths, but degrees east and west is no answer
+        units.pop((0, 1) if quantity in VARIABLES and {(0, 10), (0, 100)} & set(units) else None, 0)
+    return None if len(units) > 1 else next(iter(units.values()), "")
 
 
 @lru_cache(maxsize=2**12)
-def role(heading: str) -> str | None:
-    """Which of ROLES a heading names, ignoring case, punctuation and bracketed units."""
-    match = _ROLE.fullmatch(id_from_name(re.sub(r"[(\[].*", "", heading[:100])))
-    return match.lastgroup if match else None
+def heading(text: str) -> Heading:
+    """Which of ROLES a heading names, ignoring case and punctuation but not brackets."""
+    name, brackets = re.findall(r"(?s)([^(\[]*)(.*)", text[:100])[0]
+    name = id_from_name(name)
+    found = (m for role, pattern in _HEADINGS.items() if (m := pattern.fullmatch(name)))
+    if not (match := next(found, None)):
+        return Heading()
+    role = next(role for role, pattern in _HEADINGS.items() if pattern is match.re)
+    if role not in SCALES:
+        return Heading(role)
+    words = _words(brackets)
+    ends = {end for end in ("tmax", "tmin") for w in words if re.fullmatch(_SUBJECTS[end], w)}
+    if role in TEMPERATURES and len(ends) == 1 and role in ("tmean", *ends):
+        role = ends.pop()
+        words = [word for word in words if not re.fullmatch(_SUBJECTS[role], word)]
+    unit = unit_among(f"{brackets} {match['unit'] or ''}", role)
+    known = unit is not None and all(_HARMLESS.fullmatch(w) or scale(role, w) for w in words)
+    return Heading(role, unit or "", "" if known else brackets)
 
 
-@lru_cache(maxsize=2**16)
-def number(cell: str, notes_allowed: bool = False) -> float:
-    """A cell's value without its flags; NaN if it is marked missing, and ValueError otherwise."""
-    text = re.sub("[−–—]", "-", unicodedata.normalize("NFKC", cell)).strip().removeprefix("'")
-    match = _NUMBER.fullmatch(text)
-    if match and (notes_allowed or _MARKS.fullmatch(match[2])):
-        value = float(match[1].replace(",", "."))
-        return math.nan if value in _MISSING_CODES else value
-    if notes_allowed or _MISSING.fullmatch(text):
-        return math.nan
-    raise ValueError(cell)
+def subject(title: str) -> str:
+    """The variable that a title or a file's name speaks of: "other" for one that is not read, and
+    empty if it names none or several."""
+    text = " ".join(_words(title))
+    named = {name for name, words in _SUBJECTS.items() if re.search(rf"\b({words})\b", text)}
+    if named - {"tmean"} <= {"tmax", "tmin", "other"} and len(named) > 1:
+        named.discard("tmean")
+    if "other" in named:
+        return "af" if named == {"af", "other"} else "other"
+    return named.pop() if len(named) == 1 else ""
 
 
-def is_number(cell: str) -> bool:
-    return not math.isnan(number(cell, notes_allowed=True))
+def unit_in_title(title: str, quantity: str) -> str:
+    """Only a unit that is spelt out, since a lone letter in a title may be anything."""
+    pattern = r"(?:°|\bdeg(?:rees)? ?)[cfk]\b|celsius|fahrenheit|kelvin|inches|tenths|\b0\.0?1\b"
+    spelt = " ".join(re.findall(pattern, title.lower()))
+    return "" if "convert" in title.lower() else unit_among(spelt, quantity) or ""

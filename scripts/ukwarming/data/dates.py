@@ -1,23 +1,30 @@
-"""Which month each row belongs to, however its date was typed."""
+"""Which day or month each row belongs to, however its date was typed.
+
+A date travels as a stamp, the number yyyymmdd. Its day is 0 if none is given, it is negative if
+month and day might be the other way round, and it is 0 if the cell holds no date.
+"""
 
 import re
-from collections.abc import Sequence
 from datetime import date, timedelta
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from ukwarming.data.limits import YEARS
-from ukwarming.data.station import month_index
 from ukwarming.errors import InputError
+
+if TYPE_CHECKING:
+    from ukwarming.data.table import Labels
 
 MONTH_NAMES = (
     *("January", "February", "March", "April", "May", "June", "July"),
     *("August", "September", "October", "November", "December"),
 )
-_SPREADSHEET_EPOCH = date(1899, 12, 30)
-_DAILY = "it has daily rows, several in one month; ukwarming needs monthly means, one row a month"
+DATE_ROLES = ("year", "month", "day", "date")
+_CLOCK = re.compile(r"[T ](\d\d?):(\d\d)(?::[\d.]+)? ?(.*)")
+_PLAIN = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](1[6-9]\d\d|2[01]\d\d)")
 
 
 def month_number(word: str) -> int | None:
@@ -26,41 +33,107 @@ def month_number(word: str) -> int | None:
     return next((n for n, name in names if len(word) > 2 and name.startswith(word.title())), None)
 
 
-def read_months(cells: Sequence[str], lines: Sequence[int]) -> pd.PeriodIndex:
-    """Day-first and month-first dates are told apart by which gives one row a month."""
-    parsed = []
-    for cell, line in zip(cells, lines):
-        try:
-            parsed.append(_parse(cell))
-        except ValueError as error:
-            raise InputError(f"line {line}: {cell[:40]!r} {error}") from None
-    years, months, days, either_way = np.array(parsed).T
-    orders = [(months, days)]
-    if either_way.any():
-        orders.append((np.where(either_way, days, months), np.where(either_way, months, days)))
-    valid = [(m, d) for m, d in orders if ((m >= 1) & (m <= 12) & (d <= 31)).all()]
-    if not valid:
-        at = int(np.argmax((months < 1) | (months > 12) | (days > 31)))
-        raise InputError(f"line {lines[at]}: {cells[at]!r} has an impossible month or day")
-    counts = [len(np.unique(years * 12 + m)) for m, _ in valid]
-    months, days = valid[int(np.argmax(counts))]
-    if counts.count(max(counts)) > 1 and (valid[0][0] != valid[1][0]).any():
-        if len(cells) > 2 * max(counts):
-            raise InputError(_DAILY)
-        raise InputError("its dates could be day-first or month-first; write them as 2024-06")
-    if len(np.unique((years * 12 + months) * 32 + days)) > 2 * max(counts):
-        raise InputError(_DAILY)
-    return month_index(years, months)
+def read_stamps(columns: dict[str, "Labels"], epoch: date) -> np.ndarray:
+    """From one column of dates, or from columns of years and, perhaps, months and days."""
+    if "year" not in columns:
+        (dates,) = columns.values()
+        return _of_cells(dates.cells, epoch)[dates.codes]
+    years = columns["year"].map(lambda cell: _stamp(f"{cell} 1", epoch)) // 10_000
+    months = columns["month"].map(_month_or_day) if "month" in columns else 1
+    days = columns["day"].map(_month_or_day) if "day" in columns else np.zeros_like(years)
+    if "date" in columns and not (days > 0).any():
+        whole = abs(_of_cells(columns["date"].cells, epoch))[columns["date"].codes]
+        days = np.where(whole, whole // 100 % 100 + whole % 100 - months, 0).clip(0)
+        days = days if days.any() else columns["date"].map(_month_or_day)
+    undated = (years <= 0) | (months == 0) | ((days == 0) & (days.mean() > 2))
+    return np.where(undated, 0, years * 10_000 + months * 100 + days)
 
 
-@lru_cache(maxsize=2**16)
-def _parse(cell: str) -> tuple[int, int, int, bool]:
-    """Year, month, day (0 if not given), and whether month and day might be the other way round."""
-    text = re.sub(r"[T ]\d\d?:\d\d.*", "", cell[:60])
+def to_days(stamps: np.ndarray) -> np.ndarray:
+    """NaT where there is no such day. Day-first and month-first dates are told apart by which is
+    possible, and then by which gives one row a month."""
+    codes, stamps = pd.factorize(stamps)
+    years, first, second = abs(stamps) // 10_000, abs(stamps) // 100 % 100, abs(stamps) % 100
+    months = np.where(stamps < 0, second, first)  # if month-first
+    if (months != first).any():
+        merits = [(-(m > 12).sum(), len(np.unique(years * 100 + m))) for m in (first, months)]
+        if merits[0] == merits[1]:
+            raise InputError(
+                "its dates could be day-first or month-first; write them as 2024-06-01"
+            )
+        months = first if merits[0] > merits[1] else months
+    starts = ((years - 1970) * 12 + months - 1).astype("M8[M]")
+    days = starts.astype("M8[D]") + (first + second - months - 1).clip(0)
+    possible = (months >= 1) & (months <= 12) & (days < (starts + 1).astype("M8[D]"))
+    return np.where(possible, days, np.datetime64("NaT", "D"))[codes]
+
+
+def is_eve(dates: "Labels", days: np.ndarray) -> np.ndarray:
+    """Which rows give a local midnight in UTC, and so name the day before the one they mean."""
+    if not len(days) or ":" not in dates.cells[dates.codes[0]]:
+        return np.zeros(len(days), bool)
+    minutes, in_utc = (dates.map(lambda cell, n=n: _clock(cell)[n]) for n in (0, 1))  # type: ignore[misc]
+    clocks = len(pd.unique(minutes))
+    late = (minutes >= 13 * 60) & (minutes % 15 == 0)
+    # With summer time there are two clocks. One clock with no zone, or many, say what they mean.
+    if not late.any() or not (clocks == 2 or (clocks == 1 and in_utc.all())):
+        return np.zeros(len(days), bool)
+    month_ends = ((days[late] + 1).astype("M8[M]") == days[late] + 1).all()
+    return late & (month_ends | (minutes >= 22 * 60))
+
+
+def why_not_a_date(cell: str, epoch: date) -> str:
+    try:
+        _parse(cell, epoch)
+    except ValueError as error:
+        return str(error)
+    return "has an impossible month or day"
+
+
+@lru_cache(maxsize=2**17)
+def _clock(cell: str) -> tuple[int, bool]:
+    found = _CLOCK.search(cell[:60])
+    if not found:
+        return 0, False
+    return int(found[1]) * 60 + int(found[2]), found[3] in ("Z", "UTC", "GMT", "+00:00", "+0000")
+
+
+def _of_cells(cells: np.ndarray, epoch: date) -> np.ndarray:
+    """pandas takes the ISO dates, which are most, and the rest are taken one by one."""
+    stamps, sample = np.zeros(len(cells), int), cells[len(cells) // 2]
+    if iso := re.fullmatch(r"\d{4}(-?)\d\d\1\d\d([T ]\d\d:\d\d.*)?", sample):
+        length = 8 + 2 * len(iso[1])
+        text = np.array([cell[:length] for cell in cells], object) if iso[2] else cells
+        days = pd.to_datetime(text, format=iso[1].join(["%Y", "%m", "%d"]), errors="coerce")
+        sound = (np.fromiter(map(len, cells), int) == len(sample)) & (days.year >= YEARS[0])
+        sound &= days.year <= YEARS[-1]
+        stamps[sound] = (days.year * 10_000 + days.month * 100 + days.day)[sound]
+    rest = np.flatnonzero(stamps == 0)
+    stamps[rest] = [_stamp(cell, epoch) for cell in cells[rest]]
+    return stamps
+
+
+def _month_or_day(cell: str) -> int:
+    digits = re.fullmatch(r"'?(\d\d?)([.,]0*)?", cell)
+    return int(digits[1]) if digits else month_number(cell.rstrip(".")) or 0
+
+
+@lru_cache(maxsize=2**17)
+def _stamp(cell: str, epoch: date) -> int:
+    try:
+        return _parse(cell, epoch)
+    except ValueError:
+        return 0
+
+
+def _parse(cell: str, epoch: date) -> int:
+    if plain := _PLAIN.fullmatch(cell):
+        return -(int(plain[3]) * 10_000 + int(plain[2]) * 100 + int(plain[1]))
+    text = _CLOCK.sub("", cell.strip()[:60])
     text = re.sub(r"^([12])[,.\s](\d{3})\b", r"\1\2", text)  # a year with a thousands separator
-    text = re.sub(r"\.0+(?= |$)|(?<=\d)(st|nd|rd|th)\b", "", text)
+    text = re.sub(r"[.,]0+(?= |$)|(?<=\d)(st|nd|rd|th)\b", "", text)
     if re.fullmatch(r"\d{5}", text):
-        text = str(_SPREADSHEET_EPOCH + timedelta(int(text)))
+        text = str(epoch + timedelta(int(text)))
     text = re.sub(r"^(\d{4})M?(\d\d)(\d\d)?$", r"\1 \2 \3", text)
     numbers = re.findall(r"\d+", text)
     named = [month_number(word) for word in re.findall(r"[^\W\d_]+", text)]
@@ -68,6 +141,8 @@ def _parse(cell: str) -> tuple[int, int, int, bool]:
     rest = [*filter(None, named), *(int(n) for n in numbers if len(n) < 3)]
     if None in named or len(years) + len(rest) != len(numbers) + len(named) or len(named) > 1:
         raise ValueError("is not a date")
+    if text.startswith("#"):
+        raise ValueError("may be commented out. Delete the row, or its #")
     if not years and len(rest) > 1:
         raise ValueError("has no four-digit year, so its century is unknown")
     if len(years) != 1 or len(rest) not in (1, 2):
@@ -75,5 +150,5 @@ def _parse(cell: str) -> tuple[int, int, int, bool]:
     if years[0] not in YEARS:
         raise ValueError(f"is outside the years {YEARS[0]} to {YEARS[-1]}")
     if len(rest) == 2 and not named and len(numbers[0]) != 4:
-        return years[0], rest[1], rest[0], True
-    return years[0], rest[0], rest[1] if len(rest) == 2 else 0, False
+        return -(years[0] * 10_000 + rest[1] * 100 + rest[0])
+    return years[0] * 10_000 + rest[0] * 100 + (rest[1] if len(rest) == 2 else 0)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx")
+SUFFIXES = (".txt", ".csv", ".tsv", ".dat", ".dly", ".xlsx")
 NOT_A_TABLE = f"it is not a {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]} file"
 
 

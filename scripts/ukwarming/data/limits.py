@@ -4,9 +4,15 @@ from pathlib import Path
 
 from ukwarming.errors import InputError
 
-MAX_FILE_BYTES = 20_000_000
+MAX_FILE_BYTES = 100_000_000
 MAX_UNPACKED_BYTES = 100_000_000
 MAX_DOWNLOAD_BYTES = 2_000_000
+MAX_ROWS = 3_000_000
+MAX_CELLS = 50_000_000
+MAX_COLUMNS = 200
+MAX_LINE_BYTES = 100_000
+MAX_LABELS = 300_000
+"""Different dates, names or notes in one column."""
 MAX_STATIONS = 5_000
 MAX_NAME_LENGTH = 100
 YEARS = range(1600, 2200)
@@ -20,6 +26,6 @@ def check_size(path: Path) -> None:
         )
 
 
-def check_count(stations: int) -> None:
-    if stations > MAX_STATIONS:
-        raise InputError(f"there are more stations than the limit of {MAX_STATIONS:,}")
+def check_count(count: int, what: str = "stations", limit: int = MAX_STATIONS) -> None:
+    if count > limit:
+        raise InputError(f"there are more {what} than the limit of {limit:,}")

@@ -1,123 +1,135 @@
-"""From a text file or workbook to its headings and rows of cells."""
+"""From a file's bytes to plain text: one sheet for a text file, and one for each worksheet."""
 
 import csv
 import io
 import re
+import warnings
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
 from itertools import islice
+from pathlib import Path
+from typing import Any
 
-from bs4 import UnicodeDammit
+import numpy as np
 
-from ukwarming.data.columns import role
-from ukwarming.data.limits import MAX_UNPACKED_BYTES
+from ukwarming.data import limits
 from ukwarming.errors import InputError
 
-HEADING_WITHIN_LINES = 100
-MAX_COLUMNS, MAX_ROWS = 200, 2**20
-SPACES = " "
+HEADING_WITHIN_LINES = 150
+_NOT_TEXT = {
+    rb"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password. Save it as xlsx or CSV",
+    rb"PK\x03\x04.{26}mimetype": "an OpenDocument file. Save it as xlsx or CSV",
+    rb"\x1f\x8b|PK\x03\x04(?!.*xl/)": "a compressed archive. Unpack it first",
+    rb"%PDF": "a PDF, not station data. Save its table as CSV",
+    rb"CDF[\x01\x02\x05]|\x89HDF": "a NetCDF file. Save one place's series as CSV",
+}
 
 
-class NoHeadings(InputError):
-    """Text that is not a table of months at all."""
+class NotARecord(InputError):
+    """A sheet or table that holds no temperatures by date, and so may be passed over by name."""
+
+
+class NoHeadings(NotARecord):
+    """Text that is not a table at all."""
 
 
 @dataclass(frozen=True)
 class Sheet:
-    preamble: list[str]
-    """The lines above the headings."""
-    headings: list[str]
-    rows: list[tuple[int, list[str]]]
-    """Line number and cells of each row below the headings that is not blank."""
+    path: Path
+    text: bytes
+    """UTF-8, with a line feed between lines."""
     title: str = ""
-    """The worksheet's name, where a workbook has several tables."""
-    spaced: bool = False
-    """Cells are separated by spaces, so an empty one cannot be seen."""
-    unterminated: bool = False
-    """The text stops without ending its last line."""
+    """The worksheet's name."""
+    epoch: date = date(1899, 12, 30)
+    """The day from which a spreadsheet counts its dates."""
+    first_line: int = 1
+    unread: list[str] = field(default_factory=list)
+    """What its reader passed over, and why."""
+
+    @cached_property
+    def top(self) -> list[str]:
+        """The lines in which a signature or headings may stand."""
+        lines = self.text[: 2**18].split(b"\n", HEADING_WITHIN_LINES)[:HEADING_WITHIN_LINES]
+        return [line[:5000].decode(errors="ignore") for line in lines]
+
+    @cached_property
+    def words(self) -> str:
+        """The top lines with one space between words, whatever a spreadsheet put there."""
+        spaced = (re.sub('[,;|"]', " ", line) for line in self.top)
+        return "\n".join(" ".join(line.split()) for line in spaced)
+
+    def find(self, pattern: str) -> str:
+        """The first group of a pattern's first match among the words; empty if there is none."""
+        found = re.search(pattern, self.words, re.MULTILINE)
+        return found[1 if found.re.groups else 0] if found else ""
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        """Where each line starts, and where one more would. Blank lines at the end are dropped."""
+        filled = len(self.text.rstrip(b"\n\t ,;"))
+        end = self.text.find(b"\n", filled) % (len(self.text) + 1)
+        limits.check_count(self.text.count(b"\n", 0, end), "lines", limits.MAX_ROWS)
+        breaks = np.flatnonzero(np.frombuffer(self.text, np.uint8, end) == ord("\n"))
+        starts = np.r_[0, breaks + 1, end + 1]
+        limits.check_count(np.diff(starts).max(), "bytes in a line", limits.MAX_LINE_BYTES)
+        return starts
+
+    def lines(self, start: int, stop: int) -> bytes:
+        return self.text[self.starts[start] : self.starts[stop]]
 
 
-def decode(content: bytes) -> str:
-    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+def sheets(content: bytes, path: Path) -> list[Sheet]:
+    for signature, kind in _NOT_TEXT.items():
+        if re.match(signature, content, re.DOTALL):
+            raise InputError(f"it is {kind}")
+    if content.startswith(b"PK\x03\x04"):
+        try:
+            with warnings.catch_warnings(action="ignore"):  # of styles and the like, unused here
+                return list(_worksheets(content, path))
+        except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
+            raise InputError(f"it is not a readable xlsx workbook: {error}") from None
+    text = content if content.isascii() else _as_utf8(content)
+    if b"\r" in text:
+        text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return [Sheet(path, text.replace(b"\0", b"?"))]  # pandas would end a number at a null
 
 
-def from_text(content: bytes) -> list[Sheet]:
-    text = decode(content)
-    if re.match(r"(?is)\s*<(!doctype|html|head|body|\?xml)", text):
-        raise InputError("it is a web page, not station data")
-    lines = re.sub(r"\r+\n|\r", "\n", text).split("\n")
-    top = lines[:HEADING_WITHIN_LINES]
-    try:
-        delimiter = max("\t;,|" + SPACES, key=lambda d: max(map(_score, _split(top, d))))
-        rows = list(_split(lines, delimiter))
-    except csv.Error as error:
-        raise InputError(f"it is not a readable table: {error}") from None
-    if len(rows) < len(lines):
-        _check_quotes(rows, delimiter)
-    return [_sheet(rows, spaced=delimiter == SPACES, unterminated=bool(lines[-1].strip()))]
+def _as_utf8(content: bytes) -> bytes:
+    from bs4 import UnicodeDammit  # slow to import, and the Met Office's files are ASCII
+
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    return (text or "").encode(errors="replace")
 
 
-def from_workbook(content: bytes) -> list[Sheet]:
-    import openpyxl  # slow to import, and most runs have no workbook
+def _worksheets(content: bytes, path: Path) -> Iterator[Sheet]:
+    from openpyxl import load_workbook  # slow to import, and most runs have no workbook
 
-    try:
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).filelist)
-        if unpacked > MAX_UNPACKED_BYTES:
-            raise ValueError(f"it unpacks past the limit of {MAX_UNPACKED_BYTES // 10**6} MB")
-        grids = {}
-        for page in openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True):
-            page.reset_dimensions()
-            grids[page.title] = [
-                ["" if cell is None else str(cell).strip() for cell in row[:MAX_COLUMNS]]
-                for row in islice(page.values, MAX_ROWS)
-            ]
-    except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
-        raise InputError(f"it is not a readable xlsx workbook: {error}") from None
-    tables = {
-        title: grid
-        for title, grid in grids.items()
-        if any(_score(row)[0] for row in grid[:HEADING_WITHIN_LINES])
-    }
-    if len(tables) > 1:
-        return [_sheet(grid, title) for title, grid in tables.items()]
-    return [_sheet(next(iter((tables or grids).values()), []))]
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    unpacked = sum(part.file_size for part in archive.filelist)
+    limits.check_count(unpacked, "unpacked bytes", limits.MAX_UNPACKED_BYTES)
+    book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+    has_formulas = any(b"</f>" in archive.read(part) for part in archive.filelist)
+    formulas = load_workbook(io.BytesIO(content), read_only=True) if has_formulas else None
+    cells = 0
+    for page in book.worksheets:
+        writer = csv.writer(text := io.StringIO(), lineterminator="\n")
+        typed = _rows(formulas[page.title]) if formulas else None
+        for row in _rows(page):
+            limits.check_count(cells := cells + len(row) + 1, "cells", limits.MAX_CELLS // 10)
+            writer.writerow(map(_shown, row, next(typed) if typed else row))
+        yield Sheet(path, text.getvalue().encode(errors="replace"), page.title, book.epoch.date())
 
 
-def _split(lines: list[str], delimiter: str) -> Iterator[list[str]]:
-    if delimiter == SPACES:
-        return (line.replace('"', " ").split()[:MAX_COLUMNS] for line in lines)
-    rows = csv.reader((line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
-    return ([cell.strip() for cell in row[:MAX_COLUMNS]] for row in rows)
+def _rows(page: Any) -> Iterator[tuple]:
+    page.reset_dimensions()
+    return (row[: limits.MAX_COLUMNS] for row in islice(page.rows, 2**20))
 
 
-def _check_quotes(rows: list[list[str]], delimiter: str) -> None:
-    swallowed_row = re.compile(rf"\n(?=[^\n]*\d{{4}})[^\n]*{re.escape(delimiter)} ?-?\d")
-    for line, row in enumerate(rows, 1):
-        if any(map(swallowed_row.search, row)):
-            raise InputError(f"line {line} opens a quotation mark that runs on over later rows")
-
-
-def _score(cells: list[str]) -> tuple[bool, int]:
-    """How much a row looks like headings: it names a time and a temperature, and how much else."""
-    roles = {role(cell) for cell in cells if not cell[:1].isdigit()} - {None}
-    timed = bool(roles & {"year", "month", "date"})
-    return timed and bool(roles & {"tmax", "tmin", "tmean"}), len(roles)
-
-
-def _sheet(
-    grid: list[list[str]], title: str = "", spaced: bool = False, unterminated: bool = False
-) -> Sheet:
-    scores = [_score(row) for row in grid[:HEADING_WITHIN_LINES]]
-    if not any(map(any, grid)):
-        raise NoHeadings("it is empty, with no observations")
-    if max(scores, default=(False, 0))[1] < 2:
-        first = " ".join(next(filter(any, grid)))[:80]
-        raise NoHeadings(
-            f"it has no column headings that name a date and a temperature. It starts {first!r}; "
-            "needed are year and month (or date), and tmax and tmin (or tmean)"
-        )
-    at = scores.index(max(scores))
-    preamble = [" ".join(filter(None, row)) for row in grid[:at] if any(row)]
-    rows = [(line, row) for line, row in enumerate(grid[at + 1 :], at + 2) if any(row)]
-    return Sheet(preamble, grid[at], rows, title, spaced, unterminated)
+def _shown(cell: Any, typed: Any) -> str:
+    """A cell's saved value. A formula that has none is left as =, for a reader to refuse."""
+    if cell.value is None:
+        return "=" if typed.data_type == "f" and cell.data_type != "str" else ""
+    return " ".join(str(cell.value)[:200].split())

@@ -38,7 +38,7 @@ class Station(Site):
     impossible: dict[pd.Period, str] = field(default_factory=dict)
     """Months whose values were set aside, with the reason."""
     daily: pd.DataFrame | None = None
-    """One row for each day, where the source has days: tmax, tmin, tmean and rain."""
+    """One row for each day, where the source has days: tmax, tmin, tmean, rain and sun."""
 
     @property
     def observed(self) -> pd.PeriodIndex:

@@ -1,0 +1,161 @@
+"""Make one checked station out of its records, from however many files."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ukwarming.data import checks, limits
+from ukwarming.data.days import to_months
+from ukwarming.data.record import FLAGS, Record, Values
+from ukwarming.data.sheets import NotARecord
+from ukwarming.data.station import Station
+from ukwarming.errors import InputError
+from ukwarming.variables import TEMPERATURES, VARIABLES
+
+ROUNDING = 0.1001
+"""°C by which a mean may differ from the midpoint of tmax and tmin, and still be that midpoint."""
+_MONTHLY = list(dict.fromkeys(["tmax", "tmin", *VARIABLES]))
+_DAILY = [name for name in _MONTHLY if VARIABLES[name].daily_limits]
+
+Parts = list[tuple[str, Record]]
+"""Records, each with the name of its file."""
+
+
+def assemble(parts: Parts, unread: list[str]) -> Station:
+    """Months that a publisher gives are preferred to those made from its days."""
+    by_day = [(file, part) for file, part in parts if part.values and part.is_daily]
+    by_month = [(file, part) for file, part in parts if part.values and not part.is_daily]
+    reasons: checks.Reasons = {}
+    if by_day:
+        days, daily = _join(by_day)
+        reasons = checks.set_aside_days(days, daily)
+        months, values = to_months(days, daily)
+        given = {name for _, part in by_month for name in part.values}
+        made = {name: column for name, column in values.items() if name not in given}
+        by_month.append(("", Record(parts[0][1].site, months, made, np.zeros(len(months), int))))
+    months, values = _join(by_month)
+    held = [name for name in _MONTHLY if name in values and np.isfinite(values[name]).any()]
+    values = _filled(values, _MONTHLY, len(months)) | {
+        flag: values.get(flag, np.zeros(len(months), bool)) for flag in FLAGS
+    }
+    sources = _choose_mean(values, unread, from_days=bool(by_day))
+    if not np.isfinite(values["tmean"]).any():
+        raise _no_mean(held, from_days=bool(by_day))
+    checks.check_future(months)
+    reasons |= checks.set_aside_months(months, values)
+    if not np.isfinite(values["tmean"]).any():
+        raise InputError(f"none of its months is possible: {next(iter(reasons.values()))}")
+    index = pd.PeriodIndex.from_ordinals(months.view(int), freq="M", name="month")
+    station = Station(
+        **_site(parts),
+        id=parts[0][1].id,
+        monthly=pd.DataFrame(values, index),
+        impossible={pd.Period(month, "M"): why for month, why in reasons.items()},
+    )
+    if not by_day:
+        return station
+    daily = _filled(daily, _DAILY, len(days))
+    daily["tmean"] = _mean(daily, sources)
+    dates = pd.DatetimeIndex(days.astype("M8[s]"), name="date")
+    return replace(station, daily=pd.DataFrame(daily, dates, copy=False))
+
+
+def _filled(values: Values, names: list[str], size: int) -> Values:
+    return {name: values[name] if name in values else np.full(size, np.nan) for name in names}
+
+
+def _site(parts: Parts) -> dict[str, Any]:
+    """All that is known, from the latest record that knows it."""
+    site = dict(vars(parts[0][1].site))
+    for _, part in sorted(parts, key=lambda p: str(p[1].times.max()) if len(p[1].times) else ""):
+        site |= {key: value for key, value in vars(part.site).items() if value or value == 0}
+    if len(site["name"]) > limits.MAX_NAME_LENGTH:
+        raise InputError(f"the name is over the limit of {limits.MAX_NAME_LENGTH} characters")
+    return site | {"name": "".join(filter(str.isprintable, site["name"]))}
+
+
+def _join(parts: Parts) -> tuple[np.ndarray, Values]:
+    """In date order. An exact repeat is dropped; a conflicting one is refused."""
+    first = parts[0][1]
+    times, values = first.times, first.values
+    if len(parts) > 1 or (times[1:] <= times[:-1]).any():
+        every = np.sort(np.concatenate([part.times.view(int) for _, part in parts]))
+        different = every[np.diff(every, prepend=every[:1] - 1) > 0]
+        times, values = different.view(times.dtype), {}
+        for _, part in parts:
+            at = np.searchsorted(different, part.times.view(int))
+            for name, column in part.values.items():
+                if name in FLAGS:
+                    values.setdefault(name, np.zeros(len(times), bool))[at[column]] = True
+                    continue
+                if name not in values:
+                    values[name] = np.full(len(times), np.nan)
+                known = ~np.isnan(column)
+                own, column, earlier = at[known], column[known], values[name][at[known]]
+                values[name][own] = np.where(np.isnan(earlier), column, earlier)
+                if (differs := ~np.isclose(values[name][own], column)).any():
+                    raise _twice(parts, name, times[own[differs.argmax()]])
+    return times, first.combine(values) if first.combine else values
+
+
+def _twice(parts: Parts, name: str, time: np.datetime64) -> InputError:
+    several = len({file for file, _ in parts}) > 1
+    places = {
+        value: f"line {line}{f' of {file}' if several else ''}"
+        for file, part in parts[::-1]
+        if name in part.values
+        for value, line in zip(
+            *(c[part.times == time][::-1] for c in (part.values[name], part.lines))
+        )
+        if not np.isnan(value)
+    }
+    first, second = list(places.values())[:-3:-1]
+    daily = parts[0][1].is_daily
+    when = str(time) if daily else f"{time.item():%B %Y} ({time})"
+    return InputError(
+        f"{second}: {when} appears twice with different values, first on {first}. Give one row "
+        f"a {'day, not hourly rows' if daily else 'month or one a day'}, and a station column if "
+        "there are several stations"
+    )
+
+
+def _mean(values: Values, sources: tuple[str, ...]) -> np.ndarray:
+    options = {"midpoint": (values["tmax"] + values["tmin"]) / 2, "given": values["tmean"]}
+    return np.where(np.isnan(options[sources[0]]), options[sources[-1]], options[sources[0]])
+
+
+def _choose_mean(values: Values, unread: list[str], from_days: bool) -> tuple[str, ...]:
+    """Set tmean by one definition: the mean as given, or the midpoint, or both where they agree."""
+    given, midpoint = values["tmean"], _mean(values, ("midpoint",))
+    apart = abs(given - midpoint)[np.isfinite(given) & np.isfinite(midpoint)]
+    sources: tuple[str, ...] = ("given",)
+    if len(apart) and apart.max() <= ROUNDING:
+        sources = ("midpoint", "given")
+    elif not len(apart) and np.isfinite(midpoint).sum() > np.isfinite(given).sum():
+        sources = ("midpoint",)
+    values["tmean"] = _mean(values, sources)
+    if not from_days and (apart > 1).sum() > max(1, checks.TOLERATED_SHARE * len(apart)):
+        values["tmax"][:] = values["tmin"][:] = np.nan
+        unread.append(
+            "its maxima and minima, whose midpoint is often over 1 °C from its mean. They seem to "
+            "be each month's extremes, not means of the days"
+        )
+    elif lost := (np.isnan(values["tmean"]) & ~(np.isnan(given) & np.isnan(midpoint))).sum():
+        other = "the midpoint of tmax and tmin" if sources == ("given",) else "a mean of its own"
+        unread.append(f"the mean of {lost} months that have only {other}, unlike the rest")
+    return sources
+
+
+def _no_mean(held: list[str], from_days: bool) -> InputError:
+    if not held and from_days:
+        return NotARecord("it has no month with enough days: 11 may not be missing, nor 5 in a row")
+    if not held:
+        return InputError("it has no observations of temperature")
+    labels = " and ".join(name if name in TEMPERATURES else VARIABLES[name].label for name in held)
+
+    return NotARecord(
+        f"it holds only {labels}; needed: tmax and tmin, or tmean. If a publisher gives them in "
+        "separate files, read the folder that holds them all"
+    )

@@ -1,0 +1,40 @@
+"""One reader for each format: `matches(sheet)`, and `read(sheet)`, which yields Records."""
+
+from ukwarming.data.formats import (
+    cet,
+    ecad,
+    eireann,
+    ghcn,
+    gistemp,
+    haduk,
+    knmi,
+    metoffice,
+    midas,
+    noaa,
+    openmeteo,
+    own,
+    unsupported,
+)
+from ukwarming.data.record import Record
+from ukwarming.data.sheets import Sheet
+
+# The first that matches reads the sheet. Users' own tables come last, and match anything.
+FORMATS = (
+    metoffice,
+    unsupported,
+    haduk,
+    gistemp,
+    knmi,
+    cet,
+    ghcn,
+    noaa,
+    ecad,
+    midas,
+    openmeteo,
+    eireann,
+    own,
+)
+
+
+def read(sheet: Sheet) -> list[Record]:
+    return list(next(reader for reader in FORMATS if reader.matches(sheet)).read(sheet))

@@ -1,0 +1,71 @@
+"""The European Climate Assessment & Dataset: a file a variable, in tenths, and stations.txt."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from ukwarming.data.names import id_from_name
+from ukwarming.data.record import Record, grouped, label, record
+from ukwarming.data.rows import dated_rows
+from ukwarming.data.sheets import NoHeadings, Sheet
+from ukwarming.data.station import Site
+from ukwarming.data.table import Table
+
+CREDIT = (
+    "Data from ECA&D (Klein Tank et al. 2002; www.ecad.eu), for non-commercial research and "
+    "education only."
+)
+ELEMENTS = {"TX": "tmax", "TN": "tmin", "TG": "tmean", "RR": "rain", "SS": "sun"}
+_DAYS, _STATIONS = r"(?:STAID )?SOUID DATE (\w+) Q_\w+$", "STAID STANAME CN LAT LON HGHT$"
+_ANGLE = r"([+-]?)(\d+):(\d\d):(\d\d)"
+
+
+def matches(sheet: Sheet) -> bool:
+    return bool(
+        sheet.find(f"^{_DAYS}") or sheet.find(f"^{_STATIONS}") or sheet.find("^STAID SOUID SOUNAME")
+    )
+
+
+def read(sheet: Sheet) -> Iterator[Record]:
+    if sheet.find(f"^{_STATIONS}"):
+        yield from _positions(Table.under(sheet, _STATIONS))
+        return
+    element = sheet.find(f"^{_DAYS}")
+    if not (variable := ELEMENTS.get(element)):
+        raise NoHeadings(f"it holds ECA&D's {element or 'list of sources'}, not temperature")
+    table = Table.under(sheet, _DAYS)
+    columns = table.columns("tenths", station="STAID", date="DATE", **{variable: element})
+    rows = dated_rows(table, columns | table.columns(quality=f"Q_{element}"))
+    rows[variable][rows["quality"].map(lambda flag: flag != "0")] = np.nan  # suspect or missing
+    title = re.search(r"series of station ([^,\n]+)", "\n".join(sheet.top))
+    stations = list(grouped(rows, rows["station"].codes)) if "station" in rows else [rows]
+    name = (
+        " ".join(re.sub('[;"]', " ", title[1]).split()).title()
+        if title and len(stations) == 1
+        else ""
+    )
+    for own in stations:
+        number = (label(own, "station") or sheet.find(r"STAID: ?(\d+)")).lstrip("0")
+        code = f"ecad{number}" if number else ""
+        yield record(
+            own,
+            Site(name, credit=CREDIT),
+            True,
+            id=id_from_name(name) or code,
+            code=code,
+            suffix=code,
+        )
+
+
+def _positions(table: Table) -> Iterator[Record]:
+    """Records with no values, which lend their positions to the series beside them."""
+    for at in range(table.start, min(table.stop, 100_000)):
+        line = " ".join(table.cells(at))
+        if found := re.fullmatch(rf"(\d+) .* {_ANGLE} {_ANGLE} (-?\d+) *", line[:200]):
+            north, east = (
+                round((int(d) + int(m) / 60 + int(s) / 3600) * (-1 if sign == "-" else 1), 4)
+                for sign, d, m, s in (found.groups()[1:5], found.groups()[5:9])
+            )
+            site = Site("", north, east, float(found[10]) if int(found[10]) > -999 else None)
+            yield Record(site, np.empty(0, "M8[D]"), {}, np.empty(0), code=f"ecad{int(found[1])}")

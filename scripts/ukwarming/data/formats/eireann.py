@@ -1,0 +1,37 @@
+"""Met Éireann's station files, by month or by day."""
+
+from collections.abc import Iterator
+
+from ukwarming.data.record import Record, record
+from ukwarming.data.rows import dated_rows
+from ukwarming.data.sheets import Sheet
+from ukwarming.data.station import Site
+from ukwarming.data.table import Table
+
+CREDIT = (
+    "Copyright Met Éireann (www.met.ie), under the CC BY 4.0 licence. Met Éireann accepts no "
+    "liability for its use."
+)
+_MONTHS, _DAYS = r"year month .*\bmnmax mnmin\b", r"date .*\bmaxtp .*\bmintp\b"
+
+
+def matches(sheet: Sheet) -> bool:
+    return bool(sheet.find(f"^(?:{_MONTHS}|{_DAYS})"))
+
+
+def read(sheet: Sheet) -> Iterator[Record]:
+    daily = not sheet.find(f"^{_MONTHS}")
+    table = Table.under(sheet, _DAYS if daily else _MONTHS)
+    if daily:
+        columns = table.columns(date="date", tmax="maxtp", tmin="mintp")
+    else:  # here maxtp and mintp are the month's extremes
+        columns = table.columns(
+            year="year", month="month", tmean="meant", tmax="mnmax", tmin="mnmin"
+        )
+    rows = dated_rows(table, columns | table.columns(rain="rain", sun="sun"))
+    north, east, height = (
+        float(found) if (found := sheet.find(rf"{name}: ?(-?\d+(?:\.\d+)?)")) else None
+        for name in ("Latitude", "Longitude", "Station Height")
+    )
+    name = sheet.find("^Station Name: (.+)").title()
+    yield record(rows, Site(name, north, east, height, credit=CREDIT), daily)
