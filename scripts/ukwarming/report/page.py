@@ -1,67 +1,111 @@
 """The report as one web page that needs no other file."""
 
-import gzip
-from base64 import b64encode
+import json
+import math
+import re
+from pathlib import Path
 from typing import Any
 
-import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from matplotlib.colors import to_hex
+from markupsafe import Markup
 
 from ukwarming.analysis import rows as r
+from ukwarming.analysis.columns import to_one_csv
 from ukwarming.analysis.results import Results
-from ukwarming.data import land
-from ukwarming.data.names import UK, file_stem
-from ukwarming.figures.per_run.comparison import rate_colours
-from ukwarming.report.blocks import Document
-from ukwarming.report.cards import station_card
-from ukwarming.report.document import TEMPLATES
+from ukwarming.analysis.tables import Tables
+from ukwarming.data.names import file_stem
+from ukwarming.errors import CannotFit
+from ukwarming.figures.plot import plan
+from ukwarming.report import page_map
+from ukwarming.report.blocks import Document, Picture
+from ukwarming.report.cards import station_card, town_card
+from ukwarming.report.packing import Room
+
+MOST_CHARTS = 500
+_KINDS = {"station": "Weather station", "region": "Regional series", "reanalysis": "Reanalysis"}
 
 
 def to_html(document: Document, results: Results, charts: dict[str, str]) -> str:
     """`charts` has each station's SVG, by file stem."""
     jinja = Environment(
-        loader=FileSystemLoader(TEMPLATES),
+        loader=FileSystemLoader(Path(__file__).with_name("templates") / "page"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    jinja.filters["base64"] = lambda text: b64encode(text.encode()).decode()
-    cards = {file_stem(s.station): _card(results, s, charts) for s in results.stations}
+    jinja.filters["address"] = _address
+    jinja.tests["finite"] = lambda number: number is not None and math.isfinite(number)
+    parts: Any = jinja.get_template("parts.html").module
+    blocks = [document.lead, *(block for section in document.sections for block in section.blocks)]
+    pictures = [block for block in blocks if isinstance(block, Picture)]
+    stems, simulated = [file_stem(s.station) for s in results.stations], bool(document.warning)
+    room, drawn = Room(), page_map.draw(results)
+    # In the order of their claim to the room.
     return jinja.get_template("report.html").render(
-        **vars(document), cards=cards, focus=file_stem(results.focus), map=_map(results)
+        vars(document),
+        subject=results.own.about.name,
+        focus=file_stem(results.focus),
+        has_towns=bool(results.tables.find(r.Town)),
+        places=room.pack(_json(_places(results, parts))),
+        station_table=room.fit(parts.table(document.stations, stems), "tables/trends.csv"),
+        map=drawn and room.fit(parts.map(drawn), "figures/comparison.svg"),
+        images={p.name: room.fit(parts.image(p), f"figures/{p.name}.svg") for p in pictures},
+        numbers={p.name: room.pack(to_one_csv(p.rows, simulated)) for p in pictures},
+        charts=room.pack(_json(_charts(results, charts))) if len(stems) <= MOST_CHARTS else "",
     )
 
 
-def _card(results: Results, station: r.Site, charts: dict[str, str]) -> dict[str, Any]:
-    topics = [[a.question, a.text] for a in station_card(results, station.station)]
-    # Packed, so that hundreds of charts still make a small page.
-    chart = b64encode(
-        gzip.compress(charts[file_stem(station.station)].encode(), 6, mtime=0)
-    ).decode()
-    return {"name": station.name, "topics": [t for t in topics if t[1]], "chart": chart}
+def _places(results: Results, parts: Any) -> list[dict[str, Any]]:
+    """What can be picked: the stations, and then the towns from the largest down."""
+    stations = [
+        {
+            "kind": "station",
+            "key": file_stem(site.station),
+            "name": site.name,
+            "about": _describe(site, results.of[site.station].about),
+            "card": parts.answers(station_card(results, site.station)),
+        }
+        for site in results.stations
+    ]
+    towns = sorted(results.tables.all(r.Town), key=lambda town: -town.population)
+    return stations + [
+        {
+            "kind": "town",
+            "key": town.town,
+            "name": town.name,
+            "about": f"Town in {town.nation}, estimated from stations",
+            "card": parts.answers(town_card(results, town)),
+            "at": at,
+        }
+        for town, at in zip(towns, page_map.positions(towns))
+    ]
 
 
-def _map(results: Results) -> dict[str, Any] | None:
-    if results.joint != UK:
+def _describe(site: r.Site, about: r.About) -> str:
+    return f"{_KINDS[about.kind]}, {site.start[:4]}–{site.end[:4]}"
+
+
+def _charts(results: Results, svgs: dict[str, str]) -> dict[str, dict[str, str] | None]:
+    stems = {file_stem(site.station): site.station for site in results.stations}
+    return {stem: _chart(results.of[station], svgs[stem]) for stem, station in stems.items()}
+
+
+def _chart(own: Tables, svg: str) -> dict[str, str] | None:
+    try:
+        plot = plan("stations", own)
+    except CannotFit:
         return None
+    numbers = to_one_csv(plot.rows, own.about.simulated)
+    return {"svg": svg, "alt": plot.alt, "caption": plot.caption, "csv": numbers}
 
-    def place(points: np.ndarray) -> np.ndarray:
-        return (land.project(points) * [1, -1]).round().astype(int)
 
-    rates = {row.station: row.rate for row in results.compared}
-    colours = dict(zip(rates, map(to_hex, rate_colours(list(rates.values()))))) if rates else {}
-    shown = [s for s in results.stations if results.of[s.station].find(r.Weight)]
-    points = place(np.array([(s.longitude, s.latitude) for s in shown]))
-    coast = list(map(place, land.coast()))
-    corner, size = np.vstack(coast).min(axis=0) - 25, np.ptp(np.vstack(coast), axis=0) + 50
-    return {
-        "box": " ".join(map(str, [*corner, *size])),
-        "coast": "".join(f"M{' '.join(map(str, ring.ravel()))}z" for ring in coast),
-        "radius": round(17 * min(1, (40 / len(shown)) ** 0.35)),
-        "dots": [
-            (file_stem(s.station), s.name, x, y, colours.get(s.station, "#fff"))
-            for s, (x, y) in zip(shown, points)
-        ],
-    }
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def _address(svg: str) -> Markup:
+    """A data address for an attribute in single quotes. Base64 is larger, and packs badly."""
+    for mark in "%#&'":
+        svg = svg.replace(mark, f"%{ord(mark):X}")
+    return Markup("data:image/svg+xml," + re.sub(r"\n *", " ", svg))

@@ -1,0 +1,114 @@
+"""The web page's map, in kilometres east and south."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.colors import to_hex
+from matplotlib.ft2font import FT2Font, LoadFlags
+
+from ukwarming.analysis import rows as r
+from ukwarming.analysis.results import Results
+from ukwarming.data import land
+from ukwarming.data.names import UK, file_stem
+from ukwarming.figures import FONTS
+from ukwarming.figures.notation import PER_DECADE, decimal
+from ukwarming.figures.per_run.comparison import rate_colours
+
+SHADES, MOST_NAMES = 32, 60
+TYPE_SIZE = 22.5
+"""Just over 11 pixels on a phone."""
+AMPLE = 14
+"""A gap past which a name cannot be taken for a neighbour's."""
+SIDES = np.array(
+    [(x, y) for y in (0, -0.5, 0.5) for x in (1, -1)]
+    + [(x, y) for x in (0, 0.6, -0.6) for y in (-1, 1)]
+)
+"""Where a name may go, from the best to the worst."""
+
+
+@dataclass
+class Dot:
+    key: str
+    name: str
+    x: int
+    y: int
+    rate: str
+    colour: str
+    label: list[int] | None = None
+    """Where the middle of its name goes, from the dot, if there is room."""
+
+
+def positions(places: Sequence[Any]) -> list[list[int]]:
+    return _project(np.array([(p.longitude, p.latitude) for p in places]).reshape(-1, 2)).tolist()
+
+
+def draw(results: Results) -> dict[str, Any] | None:
+    if results.joint != UK:
+        return None
+    sites = [s for s in results.stations if results.of[s.station].find(r.Weight)]
+    rates = {row.station: row.rate for row in results.compared}
+    cells, cell_rates = _cells(results)
+    every = [*rates.values(), *cell_rates]
+    low, high = min(every, default=0), max(every, default=0)
+    colours = [to_hex(colour) for colour in rate_colours(list(range(SHADES)))]
+
+    def shade(rate: float) -> str:
+        return colours[round((SHADES - 1) * (rate - low) / (high - low or 1))]
+
+    tints: defaultdict[str, str] = defaultdict(str)
+    for (x, y), rate in zip(cells, cell_rates):
+        tints[shade(rate)] += f"M{x} {y}h0"
+    looks = {station: (f"{decimal(v)} {PER_DECADE}", shade(v)) for station, v in rates.items()}
+    dots = [
+        Dot(file_stem(site.station), site.name, x, y, *looks.get(site.station, ("", "")))
+        for site, (x, y) in zip(sites, positions(sites))
+    ]
+    coast = [_project(ring) for ring in land.coast()]
+    corners = np.vstack(coast).min(axis=0) - 15, np.vstack(coast).max(axis=0) + 30
+    radius = max(2, round(10 * min(1, (40 / len(dots)) ** 0.35)))
+    first = sorted(dots, key=lambda dot: (dot.key != file_stem(results.focus), not dot.rate))
+    _name(first[:MOST_NAMES], dots, radius, np.array(corners))
+    return {
+        "box": [*corners[0], *(corners[1] - corners[0])],
+        "coast": "".join(f"M{' '.join(map(str, ring.ravel().tolist()))}z" for ring in coast),
+        "tints": tints,
+        "dots": dots,
+        "radius": radius,
+        "type_size": TYPE_SIZE,
+        "scale": every and {"colours": colours, "ends": [decimal(low), decimal(high)]},
+        "since": results.scope.since,
+        "unit": PER_DECADE,
+    }
+
+
+def _cells(results: Results) -> tuple[list[list[int]], list[float]]:
+    return [], []
+
+
+def _project(points: np.ndarray) -> np.ndarray:
+    return (land.project(points) * [1, -1]).round().astype(int)
+
+
+def _name(named: list[Dot], dots: list[Dot], radius: int, frame: np.ndarray) -> None:
+    """Puts each name on the side of its dot that keeps it clearest of all else."""
+    font = FT2Font(str(FONTS / "LiberationSans-Regular.ttf"))
+    centres = np.array([(dot.x, dot.y) for dot in dots], dtype=float)
+    reaches = np.full_like(centres, radius)
+    for dot in named:
+        ems = sum(
+            font.load_glyph(font.get_char_index(ord(c)), LoadFlags.NO_SCALE).horiAdvance
+            for c in dot.name
+        )
+        half = TYPE_SIZE * np.array([ems / font.units_per_EM / 2, 0.45])
+        offsets = SIDES * (half + radius + (6, 3))
+        middles = offsets + np.array([dot.x, dot.y])
+        others = (centres != (dot.x, dot.y)).any(axis=1)
+        gaps = (abs(middles[:, None] - centres[others]) - half - reaches[others]).max(axis=2)
+        inside = ((middles - half >= frame[0]) & (middles + half <= frame[1])).all(axis=1)
+        clearance = gaps.min(axis=1, initial=AMPLE) * inside
+        if clearance[best := clearance.argmax()] > 0:
+            dot.label = offsets[best].round().astype(int).tolist()
+            centres, reaches = np.vstack([centres, middles[best]]), np.vstack([reaches, half])

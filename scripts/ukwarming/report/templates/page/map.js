@@ -1,0 +1,53 @@
+// The map is one stop for the Tab key, and a tap need only land near a station.
+const map = $("#map svg");
+const byAddress = new Map(places.map((place) => [place.href, place]));
+const dots = $$("#map a").map((link) => {
+  const { e, f } = link.transform.baseVal[0].matrix;
+  return { link, at: [e, f], href: link.getAttribute("href") };
+});
+const REACH = 60; // km
+
+const distance = ([x, y], [u, v]) => Math.hypot(x - u, y - v);
+const nearest = (at) => dots.toSorted((a, b) => distance(at, a.at) - distance(at, b.at));
+
+function linksNear(at) {
+  return nearest(at).slice(0, 3).map(({ href }) => element("a", { href, textContent: byAddress.get(href).name }));
+}
+
+function markOnMap(place) {
+  if (!map) return;
+  const dot = dots.find(({ href }) => href === place?.href);
+  const at = dot?.at ?? place?.at;
+  setTabStop(dot ?? dots[0]);
+  $("#pin").setAttribute("visibility", at ? "visible" : "hidden");
+  if (!at) return;
+  $("#pin").setAttribute("transform", `translate(${at})`);
+  const label = $("#pin text");
+  label.textContent = dot?.link.querySelector("text") ? "" : place.name;
+  const [{ x, width }, half] = [map.viewBox.baseVal, label.getComputedTextLength() / 2];
+  label.setAttribute("x", Math.min(Math.max(0, x + half - at[0]), x + width - half - at[0]));
+  label.setAttribute("y", -32);
+}
+
+function setTabStop(dot) {
+  for (const { link } of dots) link.setAttribute("tabindex", link === dot.link ? 0 : -1);
+}
+
+map?.addEventListener("click", ({ target, clientX, clientY }) => {
+  if (target.closest("a")) return;
+  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(map.getScreenCTM().inverse());
+  const [dot] = nearest([x, y]);
+  if (distance([x, y], dot.at) < REACH) go(dot.href);
+});
+
+// Up and down step through the stations by latitude, left and right by longitude: none is missed.
+map?.addEventListener("keydown", (event) => {
+  const way = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [1, -1], ArrowDown: [1, 1] }[event.key];
+  if (!way || event.altKey) return;
+  event.preventDefault();
+  const [axis, step] = way;
+  const line = dots.toSorted((a, b) => a.at[axis] - b.at[axis]);
+  const next = line[line.findIndex(({ link }) => link === event.target) + step];
+  if (next) setTabStop(next);
+  next?.link.focus();
+});
