@@ -18,6 +18,7 @@ from pypdf import PdfReader
 from support import require
 from ukwarming.analysis import rows as r
 from ukwarming.analysis.columns import to_one_csv
+from ukwarming.data import land
 from ukwarming.figures.plot import plan
 from ukwarming.jobs.files import load
 from ukwarming.models.estimates import Estimate
@@ -78,10 +79,10 @@ def chart(demo, results):
 @pytest.fixture
 def publish(tmp_path, results, chart):
     """Writes a short report of `results`, as a test has altered them."""
+    lead = Picture("lead", chart, "A chart", "Its caption", plan("stations", results.own).rows)
 
     def written(**parts):
         results.__dict__.pop("of", None)
-        lead = Picture("lead", chart, "A chart", "Its caption", plan("stations", results.own).rows)
         grid = Grid(["Station"], [[Cell(site.name)] for site in results.stations], "")
         answers = [Answer("How fast?", "Fast", "Very.")]
         document = Document("A title", "", "Not real", answers, lead, "", [], grid, CREDIT)
@@ -167,8 +168,8 @@ def test_search_forgives_and_puts_a_station_before_its_town(visit, publish, resu
     expect(box).to_have_attribute("aria-activedescendant", town.get_attribute("id"))
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile("#town=town1$"))
-    expect(page.locator("#card img")).to_be_hidden()
-    expect(page.locator("#nearby a")).to_have_count(3)
+    nearest = page.locator("#nearby a").first.text_content()
+    expect(page.locator("#card figcaption")).to_contain_text(nearest)
     expect(page.locator("#pin")).to_have_text("Oxford")
     search(page, "king").click()
     page.reload()
@@ -205,7 +206,7 @@ def test_the_address_alone_says_what_is_shown(visit, real):
 def test_the_map_has_names_and_a_scale_and_works_by_touch_and_keys(visit, real):
     page = visit(real, has_touch=True)
     expect(page.locator("#map .ends")).to_have_text(re.compile(r"0\.2\d\s+0\.[34]\d"))
-    names = page.locator("#map a text")
+    names = page.locator("#map a text:visible")
     assert names.count() >= 34
     assert (
         names.first.evaluate("(t) => parseFloat(getComputedStyle(t).fontSize) * t.getScreenCTM().a")
@@ -213,7 +214,7 @@ def test_the_map_has_names_and_a_scale_and_works_by_touch_and_keys(visit, real):
     )
     assert not [
         (a, b)
-        for a, b in combinations(page.locator("#map a :is(text, circle)").evaluate_all(BOXES), 2)
+        for a, b in combinations(page.locator("#map a :is(text, circle):visible").evaluate_all(BOXES), 2)
         if min(a["right"], b["right"]) - max(a["left"], b["left"]) > 3
         and min(a["bottom"], b["bottom"]) - max(a["top"], b["top"]) > 4
     ]
@@ -228,6 +229,21 @@ def test_the_map_has_names_and_a_scale_and_works_by_touch_and_keys(visit, real):
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     shows(page, "Wick Airport")
+
+
+def test_a_focus_that_is_no_station_is_pinned_on_tinted_land(visit, publish, results):
+    about = replace(results.own.about, station="place", name="Somewhere")
+    rates = land.cells()[:, 0] / 100 + 0.3
+    results.tables.rows[r.MapCells] = [r.MapCells(*land.cells().T[::-1], *[rates] * 6, 1980, 2024)]
+    results.tables.add(about, r.Position("place", 51.5, -0.1))
+    results.focus = "place"
+    page = visit(publish())
+    expect(page.locator("#pin:visible")).to_have_text("Somewhere")
+    pin, coast = (page.locator(part).bounding_box() for part in ("#pin path", "#coast"))
+    assert (pin["x"] - coast["x"]) / coast["width"] == pytest.approx(0.8, abs=0.05)
+    assert (pin["y"] - coast["y"]) / coast["height"] == pytest.approx(0.85, abs=0.05)
+    shades = page.locator("#tints path").evaluate_all("(all) => all.map((p) => getComputedStyle(p).stroke)")
+    assert len(set(shades)) > 10
 
 
 def test_on_a_phone_labels_are_a_tap_away_and_names_stay_put(visit, real):
@@ -280,25 +296,30 @@ def test_figures_are_saved_with_their_credit_and_numbers(visit, publish, results
         assert pixels.shape[1] > 1500 and pixels[0, 0].min() == 1 and foot.min() < 0.5
 
 
-def test_it_prints_whole_on_a4(visit, demo):
-    page = visit(demo, color_scheme="dark")
-    last_heading = page.locator("#stations thead th").last.text_content()
+def test_it_prints_whole_on_a4(visit, real):
+    page = visit(real, color_scheme="dark")
     page.set_viewport_size({"width": 672, "height": 1000})  # A4, less the margins
     page.emulate_media(media="print")
     assert max(box["right"] for box in page.locator("table, img").evaluate_all(BOXES)) <= 672
     expect(page.locator("input:visible, nav:visible, .tools:visible")).to_have_count(0)
-    expect(page.locator("#warning")).to_have_css("color", "rgb(31, 41, 51)")
-
+    
     def letters(text):
         return re.sub(r"[^a-eg-hj-km-z0-9]", "", text.lower())  # less those that form ligatures
 
     printed = PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True)))
     sheets = [letters(sheet.extract_text()) for sheet in printed.pages]
-    assert any(letters(last_heading) in sheet for sheet in sheets[-3:])
+    rows = [letters(row) for row in page.locator("#stations tr").all_text_contents()]
+    assert all(any(rows[0] in sheet and row in sheet for sheet in sheets) for row in rows)
     for figure in page.locator(".picture:visible").all():
         title = letters(figure.locator("img").get_attribute("alt"))[:20]
         caption = letters(figure.locator("figcaption").text_content())
         assert any(title in sheet and caption in sheet for sheet in sheets), caption
+
+
+def test_the_warning_prints_dark_without_a_background(visit, publish):
+    page = visit(publish(), color_scheme="dark")
+    page.emulate_media(media="print")
+    expect(page.locator("#warning:visible")).to_have_css("color", "rgb(31, 41, 51)")
 
 
 def test_with_scripts_off_the_report_is_whole_and_says_what_is_missing(visit, demo):

@@ -44,8 +44,7 @@ def to_html(document: Document, results: Results, charts: dict[str, str]) -> str
     # In the order of their claim to the room.
     return jinja.get_template("report.html").render(
         vars(document),
-        subject=results.own.about.name,
-        focus=file_stem(results.focus),
+        focus=_focus(results),
         has_towns=bool(results.tables.find(r.Town)),
         places=room.pack(_json(_places(results, parts))),
         station_table=room.fit(parts.table(document.stations, stems), "tables/trends.csv"),
@@ -54,6 +53,16 @@ def to_html(document: Document, results: Results, charts: dict[str, str]) -> str
         numbers={p.name: room.pack(to_one_csv(p.rows, simulated)) for p in pictures},
         charts=room.pack(_json(_charts(results, charts))) if len(stems) <= MOST_CHARTS else "",
     )
+
+
+def _focus(results: Results) -> dict[str, Any]:
+    """What the map marks until a place is picked."""
+    return {
+        "kind": "station" if results.focus in results.sites else "",
+        "key": file_stem(results.focus),
+        "name": results.own.about.name,
+        "at": next(iter(page_map.positions(results.own.all(r.Position))), None),
+    }
 
 
 def _places(results: Results, parts: Any) -> list[dict[str, Any]]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from matplotlib.colors import to_hex
 from matplotlib.ft2font import FT2Font, LoadFlags
 
 from ukwarming.analysis import rows as r
@@ -15,9 +14,8 @@ from ukwarming.data import land
 from ukwarming.data.names import UK, file_stem
 from ukwarming.figures import FONTS
 from ukwarming.figures.notation import PER_DECADE, decimal
-from ukwarming.figures.per_run.comparison import rate_colours
 
-SHADES, MOST_NAMES = 32, 60
+MOST_NAMES = 60
 TYPE_SIZE = 22.5
 """Just over 11 pixels on a phone."""
 AMPLE = 14
@@ -36,7 +34,8 @@ class Dot:
     x: int
     y: int
     rate: str
-    colour: str
+    shade: int
+    """How far its rate is along the colour scale, in per cent."""
     label: list[int] | None = None
     """Where the middle of its name goes, from the dot, if there is room."""
 
@@ -53,17 +52,16 @@ def draw(results: Results) -> dict[str, Any] | None:
     cells, cell_rates = _cells(results)
     every = [*rates.values(), *cell_rates]
     low, high = min(every, default=0), max(every, default=0)
-    colours = [to_hex(colour) for colour in rate_colours(list(range(SHADES)))]
 
-    def shade(rate: float) -> str:
-        return colours[round((SHADES - 1) * (rate - low) / (high - low or 1))]
+    def shade(rate: float) -> int:
+        return round(100 * (rate - low) / (high - low or 1))
 
-    tints: defaultdict[str, str] = defaultdict(str)
+    tints: defaultdict[int, str] = defaultdict(str)
     for (x, y), rate in zip(cells, cell_rates):
         tints[shade(rate)] += f"M{x} {y}h0"
     looks = {station: (f"{decimal(v)} {PER_DECADE}", shade(v)) for station, v in rates.items()}
     dots = [
-        Dot(file_stem(site.station), site.name, x, y, *looks.get(site.station, ("", "")))
+        Dot(file_stem(site.station), site.name, x, y, *looks.get(site.station, ("", 0)))
         for site, (x, y) in zip(sites, positions(sites))
     ]
     coast = [_project(ring) for ring in land.coast()]
@@ -78,14 +76,19 @@ def draw(results: Results) -> dict[str, Any] | None:
         "dots": dots,
         "radius": radius,
         "type_size": TYPE_SIZE,
-        "scale": every and {"colours": colours, "ends": [decimal(low), decimal(high)]},
+        "ends": every and [decimal(low), decimal(high)],
         "since": results.scope.since,
         "unit": PER_DECADE,
     }
 
 
 def _cells(results: Results) -> tuple[list[list[int]], list[float]]:
-    return [], []
+    """Where the land has a rate, and that rate."""
+    if not (cells := results.tables.find(r.MapCells)):
+        return [], []
+    known = np.isfinite(cells.rate)
+    points = _project(np.column_stack([cells.longitude, cells.latitude]))
+    return points[known].tolist(), cells.rate[known].tolist()
 
 
 def _project(points: np.ndarray) -> np.ndarray:

@@ -8,25 +8,24 @@ const dots = $$("#map a").map((link) => {
 const REACH = 60; // km
 
 const distance = ([x, y], [u, v]) => Math.hypot(x - u, y - v);
-const nearest = (at) => dots.toSorted((a, b) => distance(at, a.at) - distance(at, b.at));
+const nearest = (at, among) => among.toSorted((a, b) => distance(at, a.at) - distance(at, b.at));
 
-function linksNear(at) {
-  return nearest(at).slice(0, 3).map(({ href }) => element("a", { href, textContent: byAddress.get(href).name }));
+function stationsNear(at) {
+  const rated = dots.filter(({ link }) => link.querySelector(".shaded"));
+  return nearest(at, rated).slice(0, 3).map(({ href }) => byAddress.get(href));
 }
 
-function markOnMap(place) {
+// A station's dot is ringed, and anywhere else gets a pin.
+function markOnMap({ href, name, at }) {
   if (!map) return;
-  const dot = dots.find(({ href }) => href === place?.href);
-  const at = dot?.at ?? place?.at;
-  setTabStop(dot ?? dots[0]);
+  for (const dot of dots) dot.link.classList.toggle("marked", dot.href === href);
+  setTabStop(dots.find((dot) => dot.href === href) ?? dots[0]);
   $("#pin").setAttribute("visibility", at ? "visible" : "hidden");
   if (!at) return;
   $("#pin").setAttribute("transform", `translate(${at})`);
-  const label = $("#pin text");
-  label.textContent = dot?.link.querySelector("text") ? "" : place.name;
+  const label = Object.assign($("#pin text"), { textContent: name });
   const [{ x, width }, half] = [map.viewBox.baseVal, label.getComputedTextLength() / 2];
   label.setAttribute("x", Math.min(Math.max(0, x + half - at[0]), x + width - half - at[0]));
-  label.setAttribute("y", -32);
 }
 
 function setTabStop(dot) {
@@ -36,7 +35,7 @@ function setTabStop(dot) {
 map?.addEventListener("click", ({ target, clientX, clientY }) => {
   if (target.closest("a")) return;
   const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(map.getScreenCTM().inverse());
-  const [dot] = nearest([x, y]);
+  const [dot] = nearest([x, y], dots);
   if (distance([x, y], dot.at) < REACH) go(dot.href);
 });
 

@@ -18,7 +18,8 @@ const fold = (text) => words(text).join("");
 for (const part of $$("[data-packed]")) part.outerHTML = await unpack(part.dataset.packed);
 const store = $("#store").dataset;
 const places = store.places ? JSON.parse(await unpack(store.places)) : [];
-for (const place of places) {
+const focus = JSON.parse(store.focus);
+for (const place of [focus, ...places]) {
   place.words = words(place.name);
   place.href = `#${place.kind}=${encodeURIComponent(place.key)}`;
 }
@@ -50,28 +51,29 @@ function show(place) {
   card.hidden = !place;
   document.title = place ? `${place.name} · ${title}` : title;
   for (const link of $$('a[href^="#station="]')) link.ariaCurrent = link.getAttribute("href") === place?.href || null;
-  markOnMap(place ?? places.find(({ key }) => key === store.focus));
+  markOnMap(place ?? focus);
   if (!place) return;
   $("#card-name").textContent = place.name;
   $("#card-about").textContent = place.about;
   $("#card-answers").innerHTML = place.card; // escaped by the template that made it
-  $("#nearby").hidden = !place.at;
-  $("#nearby span").replaceChildren(...(place.at ? linksNear(place.at) : []));
+  const near = place.at ? stationsNear(place.at) : [];
+  $("#nearby").hidden = !near.length;
+  $("#nearby span").replaceChildren(...near.map(({ href, name }) => element("a", { href, textContent: name })));
   $("#no-chart").hidden = place.kind !== "station" || Boolean(store.charts);
   $("#no-chart span").textContent = `figures/stations/${place.key}.svg`;
-  showChart(place);
+  showChart(place.kind === "station" ? place : near[0]);
 }
 
-async function showChart(place) {
-  const figure = $("#card figure");
-  const charted = place.kind === "station" && store.charts;
-  const chart = charted && (await (charts ??= unpack(store.charts).then(JSON.parse)))[place.key];
+async function showChart(station) {
+  const [figure, place] = [$("#card figure"), shown];
+  const chart = station && store.charts && (await (charts ??= unpack(store.charts).then(JSON.parse)))[station.key];
   if (place !== shown) return;
   figure.hidden = !chart;
   if (!chart) return;
   Object.assign($("#card img"), { src: svgAddress(chart.svg), alt: chart.alt });
-  Object.assign(figure, { csv: chart.csv }).dataset.name = place.key;
-  $("#card figcaption").textContent = chart.caption;
+  Object.assign(figure, { csv: chart.csv }).dataset.name = station.key;
+  const whose = station === place ? "" : `This is the record at ${station.name}, a station near ${place.name}. `;
+  $("#card figcaption").textContent = whose + chart.caption;
 }
 
 // Someone working through the map keeps their place in it, if the card is in sight.
