@@ -214,7 +214,9 @@ def test_the_map_has_names_and_a_scale_and_works_by_touch_and_keys(visit, real):
     )
     assert not [
         (a, b)
-        for a, b in combinations(page.locator("#map a :is(text, circle):visible").evaluate_all(BOXES), 2)
+        for a, b in combinations(
+            page.locator("#map a :is(text, circle):visible").evaluate_all(BOXES), 2
+        )
         if min(a["right"], b["right"]) - max(a["left"], b["left"]) > 3
         and min(a["bottom"], b["bottom"]) - max(a["top"], b["top"]) > 4
     ]
@@ -242,7 +244,9 @@ def test_a_focus_that_is_no_station_is_pinned_on_tinted_land(visit, publish, res
     pin, coast = (page.locator(part).bounding_box() for part in ("#pin path", "#coast"))
     assert (pin["x"] - coast["x"]) / coast["width"] == pytest.approx(0.8, abs=0.05)
     assert (pin["y"] - coast["y"]) / coast["height"] == pytest.approx(0.85, abs=0.05)
-    shades = page.locator("#tints path").evaluate_all("(all) => all.map((p) => getComputedStyle(p).stroke)")
+    shades = page.locator("#tints path").evaluate_all(
+        "(all) => all.map((p) => getComputedStyle(p).stroke)"
+    )
     assert len(set(shades)) > 10
 
 
@@ -302,7 +306,7 @@ def test_it_prints_whole_on_a4(visit, real):
     page.emulate_media(media="print")
     assert max(box["right"] for box in page.locator("table, img").evaluate_all(BOXES)) <= 672
     expect(page.locator("input:visible, nav:visible, .tools:visible")).to_have_count(0)
-    
+
     def letters(text):
         return re.sub(r"[^a-eg-hj-km-z0-9]", "", text.lower())  # less those that form ligatures
 
