@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ukwarming.models.trends import fit_linear, fit_piecewise, fit_quadratic
     from ukwarming.models.warm_months import fit_warm_months
     from ukwarming.network.adjustment import adjust
+    from ukwarming.network.interpolation import interpolate
 
 __version__ = "0.1.0"
 __all__ = [
@@ -34,6 +35,7 @@ __all__ = [
     "fit_quadratic",
     "fit_seasons",
     "fit_warm_months",
+    "interpolate",
     "percent_of_normal",
     "read_station",
     "read_stations",
@@ -45,6 +47,7 @@ _HOMES = {
     "read_stations": "data.read",
     "Station": "data.station",
     "adjust": "network.adjustment",
+    "interpolate": "network.interpolation",
     "Estimate": "models.estimates",
     "fit_linear": "models.trends",
     "fit_quadratic": "models.trends",

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ukwarming.data.station import Station
 from ukwarming.errors import CannotFit, InputError
-from ukwarming.models.series import Monthly
+from ukwarming.models.series import BASELINE, Monthly, Years
 from ukwarming.network.adjustment import AdjustedStation
 from ukwarming.network.kriging import Field, distances, on_globe
 from ukwarming.network.panel import Panel
@@ -25,7 +25,7 @@ ERROR_COLUMNS = 30
 def interpolate(stations: Iterable[Station], latitude: float, longitude: float) -> pd.Series:
     """Monthly mean temperature at a position, in °C from 1961-1990, from the stations as given."""
     series = Interpolator(stations).series(TMEAN.name, latitude, longitude)
-    return pd.Series(series.values, pd.PeriodIndex.from_ordinals(series.index, freq="M"))
+    return series.labelled(series.values, TMEAN.name)
 
 
 def covered(field: Field, points: np.ndarray) -> np.ndarray:
@@ -34,9 +34,7 @@ def covered(field: Field, points: np.ndarray) -> np.ndarray:
 
 
 class Interpolator:
-    def __init__(
-        self, stations: Iterable[Station], baseline: tuple[int, int] = (1961, 1990)
-    ) -> None:
+    def __init__(self, stations: Iterable[Station], baseline: Years = BASELINE) -> None:
         self.baseline = baseline
         self.stations, observed = [], []
         for station in stations:
@@ -56,18 +54,12 @@ class Interpolator:
         """°C from the baseline, or rain as a percentage of it, in the months that meet RULE."""
         point, field, months = self._at(variable, latitude, longitude)
         values = field.coefficients @ field.likeness(point)[0]
-        series = Monthly(field.index, values).where(months)
+        series = Monthly(field.index, values, unit=VARIABLES[variable].unit).where(months)
         errors = self._errors(series, field.variances(point)[months], *field.error_sizes)
         if VARIABLES[variable].trend == "percentage":
             series = replace(series, values=series.values.clip(0), errors=errors)
-            normal = self._base(series).normals()[series.month]
-            return replace(series, values=100 * series.values / normal)
-        return replace(series, errors=errors).less(self._base(series).normals())
-
-    def _base(self, series: Monthly) -> Monthly:
-        base, (first, last) = series.between(*self.baseline), self.baseline
-        enough = np.bincount(base.month, minlength=12).min() >= 0.8 * (last - first + 1)
-        return base if enough else series
+            return series.percent_of_normal(self.baseline)
+        return replace(series, errors=errors).less(series.baseline_normals(self.baseline))
 
     def weights(self, latitude: float, longitude: float) -> dict[str, float]:
         """Mean temperature's, over its last ten years, heaviest first. They add up to 1.
@@ -129,7 +121,7 @@ class Interpolator:
         variances = np.bincount(year_of, variances) / months
         walked = np.cumsum(drift * variances * np.diff(years, prepend=years[0]))
         covariance = np.minimum.outer(walked, walked) + np.diag(white * variances)
-        first, last = self._base(series).year[[0, -1]]
+        first, last = series.baseline_years(self.baseline)
         base = (years >= first) & (years <= last)
         from_base = np.eye(len(years)) - base / base.sum()
         sizes, shapes = np.linalg.eigh(from_base @ covariance @ from_base.T)
