@@ -67,7 +67,8 @@ def add_places(tables: Tables, interpolator: Interpolator, scope: Scope) -> None
 def _tiles(places: np.ndarray, stations: int) -> Iterator[np.ndarray]:
     """Groups of places close enough to share their neighbours."""
     side = np.sqrt(LAND_KM2 * NEIGHBOURS / 2 / stations) if stations > NEIGHBOURS else np.inf
-    _, tile = np.unique((abs(land.project(places) + 1000) // side) @ [1, 1j], return_inverse=True)
+    km = land.project(places)
+    _, tile = np.unique((km - km.min(axis=0)) // side @ [1, 1j], return_inverse=True)
     return (np.flatnonzero(tile == n) for n in range(tile.max() + 1))
 
 
@@ -107,8 +108,6 @@ def _weather(
         series = replace(interpolator.series(TMEAN.name, latitude, longitude), errors=None)
         rate = fit_linear(series.between(scope.since), scope.harmonics).rate
         fits.append([(e.se, e.df) for e in (rate, fit_level(series, scope.baseline).level)])
-    se, df = np.moveaxis(fits, 2, 0)
-    alike = covariances(points, points[chosen])
-    return se.mean(axis=0) + alike @ np.linalg.solve(alike[chosen], se - se.mean(axis=0)), df.mean(
-        axis=0
-    )
+    se, df = np.array(fits).transpose(2, 0, 1)
+    alike, usual = covariances(points, points[chosen]), se.mean(axis=0)
+    return usual + alike @ np.linalg.solve(alike[chosen], se - usual), df.mean(axis=0)

@@ -48,9 +48,8 @@ def find_place(text: str, known: Iterable[str] = ()) -> Place:
         return _at(text, *position.groups())
     key = _key(text)
     for population in TOWNS, VILLAGES:
-        for names in _full_names, _short_names:
-            if found := [town for town in _towns(population) if key in map(_key, names(town))]:
-                return replace(found[0], note=_note(found))
+        if found := _by_name(population).get(key):
+            return replace(found[0], note=_note(found))
     translated = {_key(name): town.name for town in _towns(TOWNS) for name in town.other_names}
     close = [translated[key]] if key in translated else []
     ids = {_key(town.name): town.name for town in _towns(VILLAGES)} | {_key(k): k for k in known}
@@ -82,15 +81,22 @@ def _key(name: str) -> str:
     return id_from_name(plain).replace("saint", "st").replace("upon", "on")
 
 
-def _full_names(town: Place) -> list[str]:
-    return [town.id, town.name, town.name + town.nation]
-
-
-def _short_names(town: Place) -> list[str]:
-    """Newcastle, Tunbridge Wells, Hull and Londonderry, but not GeoNames' transliterations."""
-    own = town.name.lower()
-    others = [n for n in town.other_names if own in n.lower()[1:] or f" {n.lower()} " in f" {own} "]
-    return [_ORNAMENTS.sub("", town.name), *others]
+@cache
+def _by_name(population: int) -> dict[str, list[Place]]:
+    """Full names, and failing those the everyday: Newcastle, Tunbridge Wells, Hull, Londonderry."""
+    full: dict[str, list[Place]] = {}
+    everyday: dict[str, list[Place]] = {}
+    for town in _towns(population):
+        own = town.name.lower()
+        # Most other names are transliterations, which would pass a misspelling as right.
+        others = [n for n in town.other_names if own in n.lower()[1:] or n.lower() in own.split()]
+        for index, names in (
+            (full, [town.id, town.name, town.name + town.nation]),
+            (everyday, [_ORNAMENTS.sub("", town.name), *others]),
+        ):
+            for key in set(map(_key, names)):
+                index.setdefault(key, []).append(town)
+    return everyday | full
 
 
 def _note(found: list[Place]) -> str:
@@ -108,7 +114,9 @@ def _at(text: str, first: str, first_side: str, second: str, second_side: str) -
         -abs(float(number)) if side in ("S", "W") else float(number)
         for number, side in ((first, first_side), (second, second_side))
     )
-    if first_side in ("E", "W") and second_side not in ("E", "W"):
+    if first_side and second_side and (first_side in "NS") == (second_side in "NS"):
+        raise InputError(f"the position {text} must have a latitude and a longitude")
+    if first_side in ("E", "W") or second_side in ("N", "S"):
         latitude, longitude = longitude, latitude
     if in_uk(latitude, longitude):
         return Place(POSITION_ID, _degrees(latitude, longitude), latitude, longitude)
