@@ -17,7 +17,6 @@ from ukwarming.data.towns import find_place, large_towns
 from ukwarming.network.interpolation import Interpolator
 
 LEEDS = 53.8, -1.55
-SCOPE = SimpleNamespace(since=1980, harmonics=2, baseline=(1961, 1990))
 
 
 @pytest.fixture(scope="module")
@@ -29,9 +28,9 @@ def changed(station, **columns):
     return replace(station, monthly=station.monthly.assign(**columns))
 
 
-def estimates(stations, **scope):
-    tables, scope = Tables(), SimpleNamespace(**vars(SCOPE) | scope)
-    add_places(tables, Interpolator(stations, scope.baseline), scope)
+def estimates(stations, since=1980, baseline=(1961, 1990)):
+    tables = Tables()
+    add_places(tables, Interpolator(stations, baseline), SimpleNamespace(since=since, harmonics=2))
     return tables
 
 

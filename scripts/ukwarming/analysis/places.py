@@ -19,7 +19,7 @@ from ukwarming.errors import CannotFit
 from ukwarming.models.climate import fit_level
 from ukwarming.models.estimates import Estimate
 from ukwarming.models.local_line import smoother
-from ukwarming.models.series import BASELINE_SHARE, Monthly
+from ukwarming.models.series import BASELINE_SHARE, Monthly, Years
 from ukwarming.models.trends import fit_linear, straight_line
 from ukwarming.network.interpolation import LATEST_MONTHS, NEIGHBOURS, RULE, Interpolator, covered
 from ukwarming.network.kriging import Field, covariances, distances, on_globe
@@ -40,9 +40,9 @@ def add_places(tables: Tables, interpolator: Interpolator, scope: Scope) -> None
         for at in _tiles(places, len(interpolator.stations)):
             centre = on_globe(*places[at].mean(axis=0)[::-1])
             field = interpolator.field(TMEAN.name, centre)
-            usable, months = _coverage(field, points[at], scope, interpolator.newest)
+            usable, months = _coverage(interpolator, field, points[at], scope.since)
             if len(at := at[usable]):
-                sums = _rate_and_level(field.index, months, scope, year)
+                sums = _rate_and_level(field.index, months, scope, interpolator.baseline, year)
                 values[at] = field.likeness(points[at]) @ (sums @ field.coefficients).T
                 errors[at] = np.sqrt([field.error_variances(points[at], w) for w in sums]).T
                 latest = field.index > interpolator.newest - LATEST_MONTHS
@@ -61,7 +61,7 @@ def add_places(tables: Tables, interpolator: Interpolator, scope: Scope) -> None
         if missing := np.count_nonzero(~known[: len(towns)]):
             tables.leave_out(UK, "some towns", f"{missing} lack {need}")
         cells = np.c_[places[:, ::-1], values, se, errors][len(towns) :].round(4)
-        tables.add(MapCells(*cells.T, scope.since, year))
+        tables.add(MapCells(*cells.T, scope.since, year))  # type: ignore[call-arg]
 
 
 def _tiles(places: np.ndarray, stations: int) -> Iterator[np.ndarray]:
@@ -73,24 +73,26 @@ def _tiles(places: np.ndarray, stations: int) -> Iterator[np.ndarray]:
 
 
 def _coverage(
-    field: Field, points: np.ndarray, scope: Scope, newest: int
+    interpolator: Interpolator, field: Field, points: np.ndarray, since: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """The points that have the common period and the baseline, and the months that most have."""
     has, year = covered(field, points), 1970 + field.index // 12
-    (first, last), common = scope.baseline, newest + 1 - 12 * (scope.since - 1970)
-    usable = has[:, year >= scope.since].sum(axis=1) >= COMMON_SHARE * max(common, 1)
+    (first, last), common = interpolator.baseline, interpolator.newest + 1 - 12 * (since - 1970)
+    usable = has[:, year >= since].sum(axis=1) >= COMMON_SHARE * max(common, 1)
     base = has[:, (year >= first) & (year <= last)].sum(axis=1)
     usable &= base >= BASELINE_SHARE * 12 * (last - first + 1)
     return usable, has[usable].sum(axis=0) > usable.sum() / 2
 
 
-def _rate_and_level(index: np.ndarray, months: np.ndarray, scope: Scope, year: int) -> np.ndarray:
+def _rate_and_level(
+    index: np.ndarray, months: np.ndarray, scope: Scope, baseline: Years, year: int
+) -> np.ndarray:
     """The weights that turn those months into the rate, and into the level in that year."""
     series, sums = Monthly(index, np.zeros(len(index))), np.zeros((2, len(index)))
     common = months & (series.year >= scope.since)
     sums[0, common] = straight_line(series.where(common), scope.harmonics).weights[1]
     sums[1, months] = smoother(series.time[months], np.array([year + 0.5]))[0]
-    base = months & (series.year >= scope.baseline[0]) & (series.year <= scope.baseline[1])
+    base = months & (series.year >= baseline[0]) & (series.year <= baseline[1])
     # Each calendar month's normal comes off first, so its weight passes to the baseline.
     calendar = series.month[:, None] == np.arange(12)
     return sums - base * (sums @ calendar / (base @ (1 * calendar)).clip(1))[:, series.month]
@@ -107,7 +109,7 @@ def _weather(
     for longitude, latitude in places[chosen]:
         series = replace(interpolator.series(TMEAN.name, latitude, longitude), errors=None)
         rate = fit_linear(series.between(scope.since), scope.harmonics).rate
-        fits.append([(e.se, e.df) for e in (rate, fit_level(series, scope.baseline).level)])
+        fits.append([(e.se, e.df) for e in (rate, fit_level(series, interpolator.baseline).level)])
     se, df = np.array(fits).transpose(2, 0, 1)
     alike, usual = covariances(points, points[chosen]), se.mean(axis=0)
     return usual + alike @ np.linalg.solve(alike[chosen], se - usual), df.mean(axis=0)
