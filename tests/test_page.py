@@ -101,9 +101,9 @@ def rename(results, names):
 
 def set_towns(results, names):
     """Each is smaller than the one before."""
-    found = Estimate.of(1, 0.1, 40)
+    found, near = Estimate.of(1, 0.1, 40), "; ".join(s.name for s in results.stations[1:3])
     results.tables.rows[r.Town] = [
-        r.Town(f"town{n}", name, "England", 53.8, -1.55, 9999 - n, 1980, 2024, found, found, "")
+        r.Town(f"town{n}", name, "England", 53.8, -1.55, 9999 - n, 1980, 2024, found, found, near)
         for n, name in enumerate(names)
     ]
 
@@ -145,14 +145,14 @@ def test_search_forgives_and_puts_a_station_before_its_town(visit, publish, resu
     set_towns(results, ["Wexford", "Oxford", "St Helens", "King's Lynn", "Brighton & Hove", "Hove"])
     page = visit(publish())
     for typed, names in {
-        " OXFORD ": ["Oxford Weather station", "Oxford Town"],
-        "xford": ["Oxford Weather station", "Wexford", "Oxford Town"],
+        " OXFORD ": ["Oxford Weather station", "Oxford England"],
+        "xford": ["Oxford Weather station", "Wexford", "Oxford England"],
         "ross on wye": ["Ross-on-Wye"],
         "mon": ["Ynys Môn"],
         "saint helen’s": ["St Helens"],
         "kíngs lynn": ["King's Lynn"],
         "brighton and hove": ["Brighton & Hove"],
-        "hove": ["Hove Town", "Brighton & Hove"],
+        "hove": ["Hove England", "Brighton & Hove"],
         "atlantis": [],
     }.items():
         expect(search(page, typed)).to_have_text([re.compile(f"^{name}") for name in names])
@@ -168,8 +168,8 @@ def test_search_forgives_and_puts_a_station_before_its_town(visit, publish, resu
     expect(box).to_have_attribute("aria-activedescendant", town.get_attribute("id"))
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile("#town=town1$"))
-    nearest = page.locator("#nearby a").first.text_content()
-    expect(page.locator("#card figcaption")).to_contain_text(nearest)
+    expect(page.locator("#nearby a")).to_have_text(["Ross-on-Wye", "Ynys Môn"])
+    expect(page.locator("#card figcaption")).to_contain_text("Ross-on-Wye")
     expect(page.locator("#pin")).to_have_text("Oxford")
     search(page, "king").click()
     page.reload()

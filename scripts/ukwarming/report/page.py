@@ -83,9 +83,10 @@ def _places(results: Results, parts: Any) -> list[dict[str, Any]]:
             "kind": "town",
             "key": town.town,
             "name": town.name,
-            "about": f"Town in {town.nation}, estimated from stations",
+            "about": f"{town.nation}, population {town.population:,}",
             "card": parts.answers(town_card(results, town)),
             "at": at,
+            "near": town.stations.split("; "),
         }
         for town, at in zip(towns, page_map.positions(towns))
     ]

@@ -36,8 +36,12 @@ const formats = {
 
 for (const figure of $$(".picture")) {
   const enlarge = figure.querySelector("input");
-  figure.onclick = async ({ target }) => {
-    if (target.matches("img") && enlarge.offsetParent) enlarge.click();
+  figure.onclick = async ({ target, offsetX }) => {
+    if (target.matches("img") && enlarge.offsetParent) {
+      const before = target.width;
+      enlarge.click();
+      target.parentElement.scrollLeft = offsetX * (target.width / before - 1); // about the point tapped
+    }
     if (!target.matches("button")) return;
     const href = URL.createObjectURL(await formats[target.value](figure));
     element("a", { href, download: `${figure.dataset.name}.${target.value}` }).click();

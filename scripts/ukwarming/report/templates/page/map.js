@@ -1,6 +1,5 @@
 // The map is one stop for the Tab key, and a tap need only land near a station.
 const map = $("#map svg");
-const byAddress = new Map(places.map((place) => [place.href, place]));
 const dots = $$("#map a").map((link) => {
   const { e, f } = link.transform.baseVal[0].matrix;
   return { link, at: [e, f], href: link.getAttribute("href") };
@@ -8,12 +7,6 @@ const dots = $$("#map a").map((link) => {
 const REACH = 60; // km
 
 const distance = ([x, y], [u, v]) => Math.hypot(x - u, y - v);
-const nearest = (at, among) => among.toSorted((a, b) => distance(at, a.at) - distance(at, b.at));
-
-function stationsNear(at) {
-  const rated = dots.filter(({ link }) => link.querySelector(".shaded"));
-  return nearest(at, rated).slice(0, 3).map(({ href }) => byAddress.get(href));
-}
 
 // A station's dot is ringed, and anywhere else gets a pin.
 function markOnMap({ href, name, at }) {
@@ -35,7 +28,7 @@ function setTabStop(dot) {
 map?.addEventListener("click", ({ target, clientX, clientY }) => {
   if (target.closest("a")) return;
   const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(map.getScreenCTM().inverse());
-  const [dot] = nearest([x, y], dots);
+  const [dot] = dots.toSorted((a, b) => distance([x, y], a.at) - distance([x, y], b.at));
   if (distance([x, y], dot.at) < REACH) go(dot.href);
 });
 

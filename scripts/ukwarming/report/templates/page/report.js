@@ -56,7 +56,7 @@ function show(place) {
   $("#card-name").textContent = place.name;
   $("#card-about").textContent = place.about;
   $("#card-answers").innerHTML = place.card; // escaped by the template that made it
-  const near = place.at ? stationsNear(place.at) : [];
+  const near = (place.near ?? []).flatMap((name) => places.find((one) => one.kind === "station" && one.name === name) ?? []);
   $("#nearby").hidden = !near.length;
   $("#nearby span").replaceChildren(...near.map(({ href, name }) => element("a", { href, textContent: name })));
   $("#no-chart").hidden = place.kind !== "station" || Boolean(store.charts);
