@@ -1,7 +1,9 @@
 # ukwarming: how fast the UK's weather stations are warming. See README.md.
 
+DEFAULTS = f"{workflow.basedir}/config/config.yaml"
 
-configfile: f"{workflow.basedir}/config/config.yaml"
+
+configfile: DEFAULTS
 
 
 include: "workflow/rules/common.smk"
@@ -25,13 +27,14 @@ rule all:
     """Tables, figures, the web page and the PDF."""
     default_target: True
     input:
-        once_read(rules.tabulate.output, every_figure, rules.page.output, rules.pdf.output),
+        once_downloaded(rules.tabulate.output, rules.page.output, rules.pdf.output),
+        once_downloaded(every_figure),
 
 
 rule tables:
     """Stop before the figures."""
     input:
-        once_read(rules.tabulate.output),
+        once_downloaded(rules.tabulate.output),
 
 
 onstart:
@@ -39,8 +42,8 @@ onstart:
 
 
 onsuccess:
-    finish()
+    finish(succeeded=True)
 
 
 onerror:
-    pool.stop()
+    finish(succeeded=False)

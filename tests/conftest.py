@@ -1,5 +1,6 @@
 import fcntl
 import os
+import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -8,20 +9,22 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import pytest
 from hypothesis import settings
 
-from support import run, shared
+from support import run, shared, write_stations
 from ukwarming.data import simulate
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
-def run_once(factory, name, **config):
+def run_once(factory, name, stations=(), **config):
     """One run, shared by all of xdist's workers."""
     base = factory.getbasetemp()
     folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
     with folder.with_suffix(".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (folder / "terminal.txt").exists():
+            if stations:
+                write_stations(folder / config["source"], stations)
             (folder / "terminal.txt").write_text(run(folder, **config))
     return folder / "results"
 
@@ -40,6 +43,13 @@ def real(tmp_path_factory):
 @pytest.fixture(scope="session")
 def stations():
     return list(simulate.network(7))
+
+
+@pytest.fixture
+def finished(tmp_path_factory, tmp_path, stations):
+    """A copy, in tmp_path, of the results of a whole run on two stations in `source`."""
+    results = run_once(tmp_path_factory, "two", stations[:2], source="source")
+    return shutil.copytree(results.parent, tmp_path, dirs_exist_ok=True) / "results"
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -4,15 +4,18 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 import pytest
+import yaml
 
 from ukwarming.data import metoffice
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = Path(os.environ.get("UKWARMING_SHARED", ROOT.parent / "shared"))
+DEFAULTS = yaml.safe_load((ROOT / "config/config.yaml").read_text())
 
 
 def require(present, reason):
@@ -59,8 +62,14 @@ def times(folder):
     return {str(p.relative_to(folder)): p.stat().st_mtime_ns for p in folder.rglob("*.*")}
 
 
+def warmer(station):
+    monthly = station.monthly.copy()
+    monthly.loc["2010":, ["tmax", "tmin"]] += 1
+    return replace(station, monthly=monthly)
+
+
 def write_stations(folder, stations):
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     for station in stations:
         (folder / f"{station.id}data.txt").write_text(metoffice.to_text(station))
     return folder

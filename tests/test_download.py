@@ -4,21 +4,19 @@ import shutil
 import subprocess
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from support import ROOT, command, contents, run, shared, table, times
-from test_workflow import DEFAULTS, warmer
+from support import DEFAULTS, command, contents, run, shared, table, times, warmer
 from ukwarming import InputError
-from ukwarming.data import download, simulate
+from ukwarming.data import fetch, simulate
+from ukwarming.data.addresses import kept_folder
+from ukwarming.data.download import download
 from ukwarming.data.metoffice import to_text
-from ukwarming.jobs import terminal
-from ukwarming.jobs.download import fetch
-from ukwarming.jobs.plan import Plan
-from ukwarming.jobs.settings import kept_folder
+from ukwarming.jobs.download import everything
+from ukwarming.jobs.settings import Settings
 
 OXFORD, VALLEY = (
     replace(s, id=name.lower(), name=f"{name} (simulated)", simulated=False)
@@ -43,17 +41,25 @@ def endless(handler):
 
 
 def trickle(handler):
-    handler.reply(200, Content_Length=None)
-    with suppress(OSError):
-        while not handler.server.closing.wait(0.1):
-            handler.wfile.write(b" ")
+    """Takes longer in all than a silence may."""
+    handler.reply(200, Content_Length=len(body := text(VALLEY)))
+    for start in range(0, len(body), step := len(body) // 15):
+        handler.wfile.write(body[start : start + step])
+        handler.server.closing.wait(0.1)
 
 
 @pytest.fixture
-def plan(server, tmp_path, monkeypatch):
+def settings(server, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(fetch, "SILENCE_SECONDS", 1)
+    monkeypatch.setattr(fetch, "PAUSE_SECONDS", 0)
     serve(server, OXFORD, VALLEY)
-    return Plan.of(DEFAULTS | BOTH | {"source": server.address}, ROOT)
+    return Settings.of(DEFAULTS | BOTH | {"source": server.address})
+
+
+def stall(handler):
+    handler.reply(200, text(VALLEY)[:999], Content_Length=9999)
+    handler.server.closing.wait(30)
 
 
 BAD = {
@@ -62,7 +68,6 @@ BAD = {
     "HTTP 500": lambda h: h.reply(500),
     "HTTP 429, with a request to wait 3600": lambda h: h.reply(429, Retry_After=3600),
     "timed out": lambda h: h.server.closing.wait(30),
-    "timed out after": trickle,
     "cut short": lambda h: h.reply(200, text(VALLEY)[:999], Content_Length=9999),
     "web page": b"<!doctype html><p>Down for maintenance",
     "no observations": b"\n".join(text(VALLEY).split(b"\n")[:4]),
@@ -74,38 +79,68 @@ BAD = {
 
 
 @pytest.mark.parametrize("cause", BAD)
-def test_a_bad_download_replaces_nothing(server, plan, monkeypatch, cause):
-    monkeypatch.setattr(download, "DEADLINE_SECONDS", 2.5)
-    fetch(plan, False, "marker")
+def test_a_bad_download_replaces_nothing(server, settings, cause):
+    everything(settings, False)
     kept = contents(Path("downloads"))
     serve(server, warmer(OXFORD))
     server.files["valleydata.txt"] = BAD[cause]
     with pytest.raises(InputError, match=f"(?s)valley.*{cause}.*unchanged. Try again"):
-        fetch(plan, True, "marker")
+        everything(settings, True)
     assert contents(Path("downloads")) == kept
 
 
-def test_a_passing_fault_is_retried_politely(server, plan):
-    def busy(handler):
+@pytest.mark.parametrize(
+    "fault",
+    [
+        lambda h: h.reply(429, Retry_After=1),
+        lambda h: h.reply(503, Retry_After="soon"),
+        BAD["cut short"],
+        BAD["timed out"],
+        stall,
+    ],
+)
+def test_a_passing_fault_is_retried_politely(server, settings, fault):
+    def once(handler):
         serve(server, VALLEY)
-        handler.reply(429, Retry_After=1)
+        fault(handler)
 
-    server.files["valleydata.txt"] = busy
-    assert fetch(plan, False, "marker") == ["Downloaded 2 stations; 2 changed."]
+    server.files["valleydata.txt"] = once
+    assert everything(settings, False) == ["Downloaded 2 stations; 2 changed."]
     assert [r.headers["User-Agent"][:10] for r in server.requests] == ["ukwarming/"] * 3
 
 
-def test_a_station_that_is_not_listed_can_be_asked_for(server, plan):
+def test_a_slow_link_is_waited_for(server, settings):
+    server.files["valleydata.txt"] = trickle
+    assert (download(server.address, "valley") / "valleydata.txt").read_bytes() == text(VALLEY)
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize(("ids", "last"), [("valley", "1990-06"), ("oxford,valley", "2012-06")])
+def test_a_first_download_that_stops_early_is_refused_unless_closed(server, settings, ids, last):
+    serve(server, short := VALLEY.until(pd.Period(last)))
+    with pytest.raises(InputError, match=f"valleydata.txt: it stops at {last}"):
+        download(server.address, ids)
+    assert not Path("downloads").exists()
+    serve(server, replace(short, closed=True))
+    assert (download(server.address, ids) / "valleydata.txt").exists()
+
+
+def test_python_users_get_the_same_kept_folder(server, settings):
     serve(server, replace(VALLEY, id="newtown", name="New Town (simulated)"))
-    asked = Plan.of(DEFAULTS | {"source": server.address, "stations": "newtown,oxford"}, ROOT)
-    assert fetch(asked, False, "marker") == ["Downloaded 2 stations; 2 changed."]
+    folder = download(f"{server.address}/", ["oxford", "valley", "newtown"])
+    assert everything(settings, False) == [] and len(server.requests) == 3
+    serve(server, warmer(OXFORD))
+    assert download(server.address, "oxford", refresh=True) == folder
+    assert (folder / "oxforddata.txt").read_bytes() == text(warmer(OXFORD))
+    with pytest.raises(InputError, match="Did you mean 'oxford'"):
+        download(server.address, "oxfrod")
 
 
-def test_an_interrupted_installation_is_finished(server, plan):
-    fetch(plan, False, "marker")
+def test_an_interrupted_installation_is_finished(server, settings):
+    everything(settings, False)
     (checked := kept_folder(server.address) / ".checked").mkdir()
     (checked / "valleydata.txt").write_bytes(text(warmer(VALLEY)))
-    fetch(plan, False, "marker")
+    everything(settings, False)
     assert (checked.parent / "valleydata.txt").read_bytes() == text(warmer(VALLEY))
 
 
@@ -124,14 +159,15 @@ def test_with_no_network_and_no_copy_one_message_gives_both_choices(tmp_path, se
     assert not (tmp_path / "results").exists()
 
 
-def test_downloading_alone_and_then_running_offline(tmp_path, server):
+def test_downloading_alone_fetches_again_only_when_forced(tmp_path, server):
     serve(server, OXFORD, VALLEY)
-    assert "Downloaded 2" in run(tmp_path, "download", source=server.address, **BOTH)
+    config = {"source": server.address, **BOTH}
+    assert "Downloaded 2" in run(tmp_path, "download", **config)
     assert not (tmp_path / "results").exists()
-    server.requests.clear()
-    assert "Nothing" in run(tmp_path, "--until", "download", source=server.address, **BOTH)
-    assert "How fast" in run(tmp_path, "tables", source=server.address, **BOTH)
-    assert not server.requests
+    assert "Nothing" in run(tmp_path, "--until", "download", **config)
+    for option in "--force", "--forceall":
+        assert "Downloaded 2 stations; 0 changed" in run(tmp_path, "download", option, **config)
+    assert len(server.requests) == 6
 
 
 def test_refreshing(tmp_path, server):
@@ -139,36 +175,23 @@ def test_refreshing(tmp_path, server):
     results = tmp_path / "results"
     serve(server, OXFORD, VALLEY.until(pd.Period("2024-09")))
     assert "was not made" in run(tmp_path, "tables", **config)
-    before, _ = times(results), server.requests.clear()
+    before, _ = times(results / "tables"), server.requests.clear()
     assert "--forcerun download" in run(tmp_path, "tables", **config) and not server.requests
     assert "0 changed" in run(tmp_path, "tables", *REFRESH, **config)
-    assert times(results) == before
-
     server.files["valleydata.txt"] = BAD["HTTP 403"]
     assert "HTTP 403" in run(tmp_path, "tables", *REFRESH, succeeds=False, **config)
-    run(tmp_path, "tables", **config)
-    assert times(results) == before
 
-    serve(server, VALLEY)
-    assert "3 new months" in run(tmp_path, "tables", *REFRESH, **config)
-    redone = [name for name, time in times(results).items() if before.get(name) != time]
-    assert "work/stations/valley.pickle" in redone and "work/stations/oxford.pickle" not in redone
-
-
-def test_a_killed_refresh_leaves_the_kept_data_usable_offline(tmp_path, server):
-    serve(server, OXFORD, VALLEY)
-    run(tmp_path, "tables", source=server.address, **BOTH)
-    before = contents(tmp_path / "results/tables")
-    serve(server, warmer(OXFORD))
-    refresh = command("tables", *REFRESH, source=server.address, **BOTH)
     server.files["valleydata.txt"] = lambda _: job.kill()
-    with subprocess.Popen(refresh, cwd=tmp_path, stderr=subprocess.DEVNULL) as job:
+    killed = command("tables", *REFRESH, **config)
+    with subprocess.Popen(killed, cwd=tmp_path, stderr=subprocess.DEVNULL) as job:
         assert job.wait(60) < 0
     server.files.clear()
-    run(tmp_path, "--unlock", source=server.address, **BOTH)
-    shutil.rmtree(tmp_path / "results")
-    run(tmp_path, "tables", source=server.address, **BOTH)
-    assert contents(tmp_path / "results/tables") == before
+    shutil.rmtree(tmp_path / ".snakemake/locks")
+    run(tmp_path, "tables", **config)
+    assert times(results / "tables") == before
+
+    serve(server, OXFORD, VALLEY)
+    assert "3 new months" in run(tmp_path, "results/tables/trends.csv", *REFRESH, **config)
 
 
 def test_a_real_refresh_equals_a_cold_run(tmp_path, server, real):
@@ -192,9 +215,3 @@ def test_a_real_refresh_equals_a_cold_run(tmp_path, server, real):
     changes = pd.read_csv(tmp_path / "results/changes.csv")
     assert {"new month", "revised value", "withdrawn month", "rate"} == set(changes.change)
     assert "Cambridge, record rate" in said
-
-
-@pytest.mark.parametrize(("today", "warns"), [("2025-11-30", False), ("2025-12-01", True)])
-def test_old_data_are_pointed_out(plan, today, warns):
-    found = {"newest": "2025-09", "simulated": False}
-    assert bool(terminal.age_warning(found, plan.settings, date.fromisoformat(today))) == warns

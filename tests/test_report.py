@@ -10,14 +10,13 @@ from playwright.sync_api import expect, sync_playwright
 from pypdf import PdfReader
 
 from studies.trials import station as simulated_series
-from support import ROOT, require, run, table
-from test_workflow import DEFAULTS
+from support import DEFAULTS, require, run, table
 from ukwarming.analysis.rows import TABLES
-from ukwarming.data.names import file_stem
 from ukwarming.figures import PER_RUN
 from ukwarming.figures import plot as plotting
 from ukwarming.jobs import files, fit, plot, read, report, tabulate
-from ukwarming.jobs.plan import Plan, inventory
+from ukwarming.jobs.inventory import BATCHES
+from ukwarming.jobs.settings import Settings
 from ukwarming.variables import TEMPERATURES
 
 NAMES = ["<script>alert(1)</script>", "$x$ #panic() _a_ *b* \\", "=1+1", "../Ynys Môn"]
@@ -55,7 +54,8 @@ def legible(monkeypatch):
 
 
 def draw_all(work, focus, out):
-    plot.station("stations", work / f"stations/{focus}.pickle", [out / f"{focus}.svg"])
+    batch = files.load(work / "inventory.pickle").batch_of[focus]
+    plot.station("stations", focus, work / f"fits/{batch}.zip", [out / f"{focus}.svg"])
     for name in PER_RUN:
         plot.figure(name, work / "results.pickle", [out / f"{name}.svg"])
 
@@ -63,19 +63,19 @@ def draw_all(work, focus, out):
 def report_on(folder, content, **settings):
     """The PDF's text, from the workflow's jobs run in this process for speed."""
     (source := folder / "table.csv").write_text(content)
-    plan = Plan.of(DEFAULTS | {"source": str(source)} | settings, ROOT)
-    read.sources(plan, listed := str(folder / "records/inventory.json"))
-    records, focus = inventory(listed)["records"], file_stem(inventory(listed)["focus"])
-    fits = [folder / f"stations/{stem}.pickle" for stem in records]
-    for record, path in zip(records.values(), fits):
-        fit.station(record, path)
-    fit.focus(records[focus], examined := folder / "focus.pickle")
-    fit.network(listed, None, network := folder / "network")
+    chosen = Settings.of(DEFAULTS | {"source": str(source)} | settings)
+    given = chosen, folder / "inventory.pickle", (records := folder / "records.zip")
+    read.stations(chosen, "", *given[1:])
+    focus, fits = files.load(given[1]).focus, [folder / f"fits/{n}.zip" for n in range(BATCHES)]
+    for batch, path in enumerate(fits):
+        fit.stations(*given, batch, path)
+    fit.focus(*given, examined := folder / "focus.pickle")
+    fit.network(chosen, records, network := folder / "network")
     for variable in TEMPERATURES:
-        fit.audit(listed, variable, folder / f"{variable}.out")
+        fit.audit(chosen, records, variable, folder / f"{variable}.out")
     audits, tables = ([folder / f"{n}.out" for n in names] for names in (TEMPERATURES, TABLES))
     outputs = [folder / name for name in ("provenance", "changes", "results.pickle", "summary")]
-    tabulate.gather(plan, listed, fits, examined, network, audits, tables, *outputs)
+    tabulate.gather(*given, fits, examined, network, audits, tables, *outputs, folder / "previous")
     draw_all(folder, focus, folder)
     figures = [folder / f"{name}.svg" for name in PER_RUN]
     report.pdf(outputs[2], figures, [folder / f"{focus}.svg"], folder / "report.pdf")

@@ -4,16 +4,16 @@ additionalProperties: false
 properties:
   source:
     description: Give an address, a folder of station files, one file, or demo.
-    type: [string, integer]
+    type: string
     minLength: 1
   stations: &ids
     description: Give station ids, as a list or separated by commas.
-    type: [array, string, integer, "null"]
-    items: { type: [string, integer] }
+    type: [array, string, "null"]
+    items: { type: string }
   exclude: *ids
   focus:
     description: Give one station id.
-    type: [string, integer, "null"]
+    type: [string, "null"]
   since:
     description: Give a year from 1600 to 2199.
     type: integer
@@ -35,5 +35,5 @@ properties:
     type: [string, "null"]
   outdir:
     description: Give a folder whose name has no curly brackets.
-    type: [string, integer, "null"]
+    type: [string, "null"]
     pattern: ^[^{}]+$

@@ -1,9 +1,9 @@
 """The `ukwarming` command: Snakemake, pointed at this package's workflow."""
 
 import sys
-from pathlib import Path
 
 from ukwarming import __version__
+from ukwarming.data.addresses import PIPELINE
 
 HELP = """\
 usage: ukwarming [tables] [Snakemake options] [--config KEY=VALUE ...]
@@ -15,7 +15,7 @@ examples:
   ukwarming --config source=demo         the same on simulated stations, with no network
   ukwarming --config source=FOLDER       use your own station files, or CSV, TSV or xlsx tables
   ukwarming tables --cores 2             stop before the figures, and use two cores
-  ukwarming --forcerun download          fetch new months and recompute what they change
+  ukwarming --forcerun download          fetch new months, and rerun if there are any
 
 settings, after --config or in a file given by --configfile:
   source      an address, a folder, one file, or demo (default: the Met Office)
@@ -33,9 +33,7 @@ Any other option, such as --dry-run or --unlock, is passed on to Snakemake.
 
 
 def snakemake_arguments() -> list[str]:
-    package = Path(__file__).parent
-    root = package / "pipeline" if (package / "pipeline").is_dir() else package.parents[1]
-    profile, snakefile = str(root / "profiles/default"), str(root / "Snakefile")
+    profile, snakefile = str(PIPELINE / "profiles/default"), str(PIPELINE / "Snakefile")
     return ["--cores", "all", "--workflow-profile", profile, "--snakefile", snakefile]
 
 

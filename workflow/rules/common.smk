@@ -1,82 +1,89 @@
 # The glue between Snakemake and the package. It holds no rules.
+#
+# Three things here go beyond Snakemake's documented interface, so pyproject.toml bounds its
+# version. Each says what was tried first: `check_fingerprint`, `worth_showing` and `start`.
 
 import atexit
+import logging
+import os
 import sys
-from contextlib import suppress
+from contextlib import contextmanager
 from datetime import date
 from functools import cache
 from pathlib import Path
 
-from snakemake.exceptions import IncompleteCheckpointException
+from snakemake.io import is_flagged
 
-ROOT = Path(workflow.basedir)
-sys.path.insert(0, str(ROOT / "scripts"))
+sys.path.insert(0, str(Path(workflow.basedir, "scripts")))
 
-from ukwarming.data.names import file_stem
-from ukwarming.variables import TEMPERATURES
-from ukwarming.errors import UkwarmingError
-from ukwarming.jobs import plan as planning, pool, terminal
-from ukwarming.jobs.outputs import FORMATS, remove_stale
 from ukwarming.analysis.rows import TABLES
-from ukwarming.figures import PER_RUN
+from ukwarming.data.addresses import is_address
+from ukwarming.data.names import file_stem
+from ukwarming.errors import UkwarmingError
+from ukwarming.figures import PER_RUN, PER_STATION
+from ukwarming.jobs import pool, sources, terminal
+from ukwarming.jobs.files import load
+from ukwarming.jobs.inventory import BATCHES
+from ukwarming.jobs.outdir import Outdir
+from ukwarming.jobs.settings import Settings, as_typed
+from ukwarming.variables import TEMPERATURES
 
-try:
-    PLAN = planning.Plan.of(config, ROOT)
-except (UkwarmingError, OSError) as error:
-    sys.exit(f"Error: {error}")
 
-OUT = Path(PLAN.settings.outdir)
+@contextmanager
+def or_exit():
+    try:
+        yield
+    except (UkwarmingError, OSError) as error:
+        sys.exit(f"Error: {error}")
+
+
+with or_exit():
+    given = workflow.config_settings
+    SETTINGS = Settings.of(as_typed(config, [DEFAULTS, *given.configfiles], given.config_args))
+    INPUTS = sources.inputs(SETTINGS)
+
+OUT = Path(SETTINGS.outdir)
 WORK, LOGS, FIGURES = OUT / "work", OUT / "logs", OUT / "figures"
+DOWNLOADS = is_address(SETTINGS.source) or is_address(SETTINGS.reference)
 
 
 wildcard_constraints:
     station=r"[^/.]+",
+    batch="|".join(map(str, range(BATCHES))),
+
+
+# For rules to use
+
+
+def call(job, log, *named, **more):
+    """Run a function of ukwarming.jobs, given the rule's input, output, params or wildcards."""
+    plain = lambda value: list(map(str, value)) if isinstance(value, list) else value
+    text = lambda value: str(value) if isinstance(value, str) else plain(value)
+    arguments = {name: text(value) for group in named for name, value in group.items()}
+    with explained():
+        for note in pool.call(job, str(log[0]), arguments | more):
+            logger.warning(note)
 
 
 @cache
 def inventory():
-    """Raises, as checkpoints do, until the data are downloaded and read."""
-    if PLAN.downloads:
-        checkpoints.download.get()
-    path = str(checkpoints.read.get(fingerprint=PLAN.fingerprint).output.inventory)
-    # At exit, so that a run with nothing to do says it too.
-    warning = terminal.age_warning(planning.inventory(path), PLAN.settings, date.today())
-    if warning and workflow.is_main_process:
-        atexit.register(print, warning, file=sys.stderr)
-    return path
+    """Raises, as checkpoints do, until the data are read."""
+    return load(checkpoints.read.get().output.inventory)
 
 
-def inventory_file(wildcards):
-    return inventory()
+def per_station(*patterns):
+    return lambda wildcards: expand(patterns, station=inventory().by_stem)
 
 
-def records():
-    return planning.inventory(inventory())["records"]
-
-
-def focus():
-    return file_stem(planning.inventory(inventory())["focus"])
-
-
-def per_station(pattern):
-    return lambda wildcards: expand(pattern, station=records())
+def fits_of(station_id):
+    return expand(rules.fit_stations.output.fits, batch=inventory().batch_of[station_id])[0]
 
 
 def every_figure(wildcards):
-    names = [*PER_RUN, *(f"stations/{stem}" for stem in records())]
-    return expand(FIGURES / "{name}.{suffix}", name=names, suffix=FORMATS)
-
-
-def once_read(*groups):
-    """Targets wait for the checkpoints; otherwise a refresh would rerun every station."""
-
-    def files(wildcards):
-        inventory()
-        return [
-            path for group in groups for path in (group(wildcards) if callable(group) else group)
-        ]
-
-    return files
+    return [
+        *expand(rules.plot.output, name=PER_RUN),
+        *expand(rules.plot_station.output, name=PER_STATION, station=inventory().by_stem),
+    ]
 
 
 def figure_files(name, category, **labels):
@@ -85,46 +92,139 @@ def figure_files(name, category, **labels):
     return [FIGURES / f"{name}.svg", png]
 
 
-def call(job, log, *named, **more):
-    """Run a function from ukwarming.jobs, with the rule's named inputs, outputs or wildcards."""
-    plain = lambda value: list(map(str, value)) if isinstance(value, list) else str(value)
-    arguments = {name: plain(value) for group in named for name, value in group.items()}
-    try:
-        notes = pool.call(job, log[0], arguments | more)
-    except UkwarmingError as error:
-        logger.error(f"\nError: {error}\n")
-        raise AlreadyExplained from None
-    for note in notes:
-        logger.warning(note)
+def once_downloaded(*files):
+    """For targets. Snakemake would otherwise rerun everything after a refresh, changed or not."""
+
+    def wait(wildcards):
+        if DOWNLOADS:
+            checkpoints.download.get()
+        return [
+            path for group in files for path in (group(wildcards) if callable(group) else group)
+        ]
+
+    return wait
 
 
-class AlreadyExplained(Exception):
-    pass
-
-
-def worth_showing(record):
-    """Drop the traceback of an error that has been explained, and the scheduler's chatter."""
-    message = str(record.msg)
-    chatter = ("Select jobs", "Execute ", "Finished jobid")
-    return not (message.startswith(chatter) or "AlreadyExplained in file" in message)
+# When to download and to read
 
 
 def refreshing():
-    return "download" in workflow.dag_settings.forcerun
+    asked = workflow.dag_settings
+    forced = {*asked.forcerun, *(asked.targets if asked.forcetargets else ())}
+    return asked.forceall or "download" in forced
+
+
+def check_fingerprint(wildcards):
+    """The input of `read`, which is also made to run if its inventory is of something else.
+
+    `params` alone would do, but for resting on .snakemake/, which knows nothing of a run from
+    another folder and is often deleted. A fingerprint in the output's name fails for file targets.
+    """
+    if workflow.is_main_process:
+        found, outputs = last_inventory(), rules.read.output
+        current = found and found.fingerprint == sources.fingerprint(SETTINGS)
+        if not (current and all(map(os.path.exists, outputs))):
+            workflow.dag.forcefiles.update(outputs)
+    return ancient(checkpoints.download.get().output.done) if DOWNLOADS else []
+
+
+def last_inventory():
+    try:
+        return load(rules.read.output.inventory)
+    except UkwarmingError:
+        return None
+
+
+# The results folder
+
+
+def products(stations):
+    """The files now in outdir that some rule could overwrite, as its output or its log."""
+    for rule in workflow.rules:
+        for pattern in [*rule.output, *rule.log] if rule.name != "download" else []:
+            matches = [{}]
+            if pattern.contains_wildcard():
+                found = glob_wildcards(pattern)._asdict()
+                matches = [dict(zip(found, values)) for values in zip(*found.values())]
+            for match in matches:
+                path = Path(pattern.apply_wildcards(match))
+                if "station" not in match or match["station"] in stations:
+                    if path.is_relative_to(OUT) and os.path.lexists(path):
+                        yield path
+
+
+OUTDIR = Outdir(OUT, products)
+
+
+def start_afresh(*keep):
+    """Once new data are read, every earlier result goes, except those flagged `update`."""
+    updated = [
+        path for rule in workflow.rules for path in rule.output if is_flagged(path, "update")
+    ]
+    with explained():
+        OUTDIR.open(INPUTS)
+        OUTDIR.claim(last_inventory().by_stem)
+        OUTDIR.clear([*keep, *updated])
+
+
+# The start and end of a run, and what it says
+
+failures = []
+
+
+@contextmanager
+def explained():
+    try:
+        yield
+    except (UkwarmingError, OSError) as error:
+        logger.error(f"\nError: {error}\n")
+        failures.append(error)
+        raise
+
+
+def worth_showing(record):
+    """Drop the traceback of an error that has been explained, and the scheduler's chatter.
+
+    Snakemake adds a traceback to any exception from `run:`, and no `--quiet` level stops the
+    chatter short of hiding errors too.
+    """
+    if getattr(record, "exception", None) == "RuleException" and failures:
+        return not failures.pop()
+    is_chatter = record.module == "job_scheduler" and record.levelno == logging.INFO
+    return not is_chatter or getattr(record, "event", None) == "progress"
+
+
+def only_downloading():
+    return "download" in workflow.dag_settings.until or {"download"} == set(
+        workflow.dag_settings.targets
+    )
 
 
 def start():
     if workflow.local_exec:
         # The limit is there to spare a cluster, and its timer holds up the exit for a second.
+        # No option lifts it, and --max-jobs-per-timespan reads 10ms as ten minutes.
         workflow.scheduler.job_rate_limiter = None
-        pool.start(workflow.cores)
+    if not only_downloading():
+        with or_exit():
+            OUTDIR.open(INPUTS)
+        if workflow.local_exec:
+            pool.start(workflow.cores)
 
 
-def finish():
+def finish(succeeded):
     pool.stop()
-    with suppress(IncompleteCheckpointException):  # a run that only downloads has no results
-        remove_stale(OUT, inventory())
+    OUTDIR.close()
+    if succeeded and not only_downloading():
         atexit.register(print, terminal.closing(OUT), flush=True)
 
 
+def warn_of_age():
+    found = last_inventory()
+    if found and (warning := terminal.age_warning(found, SETTINGS, date.today())):
+        print(warning, file=sys.stderr)
+
+
 logger.addFilter(worth_showing)
+if workflow.is_main_process:
+    atexit.register(warn_of_age)  # at exit, so that a run with nothing to do says it too

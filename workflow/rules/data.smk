@@ -1,23 +1,27 @@
 checkpoint download:
-    """Fetch what is not kept yet. With `--forcerun download`, fetch everything again."""
-    input:
-        lambda wildcards: planning.alarm("download", PLAN.download_outputs),
+    """Fetch what is not kept yet. When forced, fetch everything again."""
     output:
-        PLAN.download_outputs,
+        # Never the copies that are kept already, since Snakemake deletes a job's outputs.
+        sources.not_yet_kept(SETTINGS),
+        done=touch(f".snakemake/downloaded/{sources.digest(SETTINGS.source, SETTINGS.reference)}"),
     log:
-        "logs/download.log",
+        ".snakemake/log/download.log",
     run:
-        call("download.fetch", log, plan=PLAN, refresh=refreshing(), marker=output[-1])
+        call("download.everything", log, settings=SETTINGS, refresh=refreshing())
 
 
 checkpoint read:
-    """Read and check every file, and renew the records of the stations that changed."""
+    """Read and check every file. A change of data, setting or code reruns this, and so the rest."""
     input:
-        lambda wildcards: planning.alarm("read", [WORK / f"records/{wildcards.fingerprint}.json"]),
+        check_fingerprint,
     output:
-        inventory=WORK / "records/{fingerprint}.json",
+        inventory=WORK / "inventory.pickle",
+        records=WORK / "records.zip",
     log:
-        LOGS / "read/{fingerprint}.log",
+        LOGS / "read.log",
+    params:
+        settings=SETTINGS,
+        fingerprint=lambda wildcards: sources.fingerprint(SETTINGS),
     run:
-        call("read.sources", log, output, plan=PLAN)
-        pool.warm_up()
+        call("read.stations", log, output, params)
+        start_afresh(*output, *log)

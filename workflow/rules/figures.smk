@@ -1,18 +1,21 @@
 rule plot_station:
-    """One station's annual means and trend."""
+    """A figure about one station."""
     input:
-        fit=rules.fit_station.output.fit,
+        fits=lambda wildcards: fits_of(inventory().by_stem[wildcards.station]),
     output:
-        files=figure_files("stations/{station}", "Stations", station="{station}"),
+        files=figure_files("{name}/{station}", "Stations", figure="{name}", station="{station}"),
     log:
-        LOGS / "plot_station/{station}.log",
+        LOGS / "plot_station/{name}/{station}.log",
+    wildcard_constraints:
+        name="|".join(PER_STATION),
     group:
-        "stations"
+        "figures"
     resources:
         mem_mb=400,
         runtime=1,
     run:
-        call("plot.station", log, input, output, name="stations")
+        station_id = inventory().by_stem[wildcards.station]
+        call("plot.station", log, input, output, name=wildcards.name, station_id=station_id)
 
 
 rule plot:

@@ -1,77 +1,83 @@
-"""Fetch files politely, a few at a time, and give up quickly with the cause."""
+"""Keep copies of station files: fetch everything, check everything, and only then replace."""
 
-from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
 
-import requests
-from urllib3 import BaseHTTPResponse, Retry
-
-from ukwarming import __version__
-from ukwarming.data.limits import MAX_DOWNLOAD_BYTES
+from ukwarming.data import addresses
+from ukwarming.data.addresses import STATION_DATA, kept_file, kept_folder
+from ukwarming.data.fetch import fetch_all
+from ukwarming.data.read import parse, read_station
+from ukwarming.data.replacement import check_complete, check_replacement
+from ukwarming.data.station import Station
 from ukwarming.errors import InputError
 
-AT_A_TIME = 4
-TIMEOUT_SECONDS = 5
-LONGEST_PAUSE_SECONDS = 5
-DEADLINE_SECONDS = 11
-"""The longest wait for the next file. It also bounds name look-ups and trickling bodies."""
-USER_AGENT = f"ukwarming/{__version__} (station trend analysis) requests/{requests.__version__}"
+
+def download(
+    source: str = STATION_DATA, stations: str | Iterable[str] | None = None, refresh: bool = False
+) -> Path:
+    """The folder of kept station files, under downloads/, after fetching those that it lacks.
+
+    `stations` are ids, by default all 37. `refresh` fetches them again. Raises InputError, and
+    changes nothing, if any cannot be fetched or fails its checks.
+    """
+    if not addresses.is_address(source):
+        raise InputError(f"source ({source}) is not an address. Read files with read_stations")
+    source = addresses.tidy_address(source)
+    if isinstance(stations, str):
+        stations = stations.replace(",", " ").split()
+    ids = list(addresses.catalogue() if stations is None else stations)
+    addresses.check_known("stations", ids, addresses.on_offer(ids))
+    keep(source, ids, refresh)
+    return kept_folder(source)
 
 
-class _PoliteRetry(Retry):
-    def get_retry_after(self, response: BaseHTTPResponse) -> float | None:
-        pause = super().get_retry_after(response)
-        if pause and pause > LONGEST_PAUSE_SECONDS:
-            raise InputError(f"HTTP {response.status}, with a request to wait {pause:.0f} seconds")
-        return pause
-
-
-_RETRY = _PoliteRetry(
-    total=2, backoff_factor=0.5, status_forcelist=(429, 500, 502, 503, 504), raise_on_status=False
-)
-
-
-def fetch_all(addresses: dict[str, str]) -> dict[str, bytes]:
-    """Each name's content. The first failure raises InputError with its name and cause."""
-    pool = ThreadPoolExecutor(AT_A_TIME)
-    pending = {pool.submit(_fetch, address): name for name, address in addresses.items()}
-    contents = {}
+def keep(source: str, ids: Iterable[str], refresh: bool) -> tuple[int, int]:
+    """How many files were fetched, and how many of those were new or different."""
+    folder = kept_folder(source)
+    _install(folder)
+    paths = {station: kept_file(source, station) for station in ids}
+    wanted = {station: path for station, path in paths.items() if refresh or not path.exists()}
     try:
-        while pending:
-            done, _ = wait(pending, DEADLINE_SECONDS, FIRST_COMPLETED)
-            # With none done, asking the longest-waiting one for its result times out.
-            name = pending.pop(future := next(iter(done or pending)))
-            contents[name] = future.result(timeout=0)
-    except (InputError, TimeoutError) as error:
-        cause = str(error) or f"timed out after {DEADLINE_SECONDS} seconds"
-        raise InputError(f"{name} ({addresses[name]}): {cause}") from None
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-    return contents
+        fetched = fetch_all({station: f"{source}/{path.name}" for station, path in wanted.items()})
+        changed = {
+            path: fetched[station]
+            for station, path in wanted.items()
+            if not path.exists() or path.read_bytes() != fetched[station]
+        }
+        _check({path: parse(content, Path(path.name))[0] for path, content in changed.items()})
+    except InputError as error:
+        raise InputError(f"could not download {error}") from None
+    if changed:
+        shutil.rmtree(staging := folder / ".staging", ignore_errors=True)
+        staging.mkdir(parents=True)
+        for path, content in changed.items():
+            (staging / path.name).write_bytes(content)
+        staging.rename(folder / ".checked")
+        _install(folder)
+    return len(wanted), len(changed)
 
 
-def _fetch(address: str) -> bytes:
-    try:
-        return _get(address)
-    except requests.exceptions.ChunkedEncodingError:
-        raise InputError("the connection broke and the file was cut short") from None
-    except requests.RequestException as error:
-        root: BaseException = error
-        while deeper := root.__cause__ or root.__context__:
-            root = deeper
-        raise InputError(f"the connection failed: {root}") from None
+def _check(arrived: dict[Path, Station]) -> None:
+    for path, new in arrived.items():
+        try:
+            old = read_station(path)
+        except InputError:
+            old = None  # absent or damaged, so there is nothing to lose
+        try:
+            check_replacement(new, old, addresses.catalogue())
+            if old is None:
+                check_complete(new, arrived.values())
+        except InputError as error:
+            advice = f"move {path} away" if old else f"save the file yourself as {path}"
+            raise InputError(
+                f"{path.name}: {error}. If that is right, {advice} and run again"
+            ) from None
 
 
-def _get(address: str) -> bytes:
-    with requests.Session() as session:
-        for scheme in ("http://", "https://"):
-            session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=_RETRY))
-        headers = {"User-Agent": USER_AGENT}
-        response = session.get(address, headers=headers, timeout=TIMEOUT_SECONDS, stream=True)
-        with response:
-            if response.status_code != 200:
-                raise InputError(f"HTTP {response.status_code} {response.reason}")
-            content = b""
-            for chunk in response.iter_content(2**16):
-                if len(content := content + chunk) > MAX_DOWNLOAD_BYTES:
-                    raise InputError(f"over the size limit of {MAX_DOWNLOAD_BYTES // 10**6} MB")
-            return content
+def _install(folder: Path) -> None:
+    """Move checked files into place. This also finishes a move that was interrupted."""
+    if (checked := folder / ".checked").exists():
+        for path in checked.iterdir():
+            path.replace(folder / path.name)
+        checked.rmdir()

@@ -1,6 +1,7 @@
-"""Whether a downloaded station file may take the place of the kept copy."""
+"""Whether a downloaded station file is whole, and may take the place of the kept copy."""
 
 from collections.abc import Iterable
+from datetime import date
 
 from ukwarming.data.names import id_from_name
 from ukwarming.data.station import Station
@@ -8,6 +9,15 @@ from ukwarming.errors import InputError
 
 TOLERATED_LOSS = 6
 """Months that a correction may withdraw from inside a record."""
+YEARS_BEHIND_OTHERS, YEARS_BEHIND_TODAY = 10, 20
+
+
+def check_complete(new: Station, others: Iterable[Station]) -> None:
+    """With no kept copy to compare, a file that was cut short shows only by how early it ends."""
+    last, newest = new.monthly.index[-1], max(other.monthly.index[-1].year for other in others)
+    expected = max(newest - YEARS_BEHIND_OTHERS, date.today().year - YEARS_BEHIND_TODAY)
+    if last.year < expected and not new.closed:
+        raise InputError(f"it stops at {last} and is not marked as closed, so seems cut short")
 
 
 def check_replacement(new: Station, old: Station | None, known_ids: Iterable[str]) -> None:

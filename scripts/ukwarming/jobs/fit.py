@@ -1,37 +1,47 @@
-"""The rules that fit models: to a station, to the focus station, and to the network."""
+"""The rules that fit models: to a batch of stations, to the focus station, and to the network."""
 
-from collections.abc import Iterable
-from pathlib import Path
+import pandas as pd
 
 from ukwarming.analysis import audit as auditing
 from ukwarming.analysis import focus as examining
 from ukwarming.analysis.network import compare
 from ukwarming.analysis.reference import check_against
 from ukwarming.analysis.station import analyse, describe
-from ukwarming.analysis.subject import Scope
+from ukwarming.analysis.subject import Scope, Subject
+from ukwarming.analysis.tables import Tables
 from ukwarming.data.limits import check_size
 from ukwarming.data.names import UK
 from ukwarming.data.reference import parse_reference
+from ukwarming.data.station import Station
 from ukwarming.errors import CannotFit, InputError
-from ukwarming.jobs import plan as planning
-from ukwarming.jobs.files import load, save
+from ukwarming.jobs import sources
+from ukwarming.jobs.files import load, load_each, save, save_each
+from ukwarming.jobs.inventory import Inventory
+from ukwarming.jobs.settings import Settings
 from ukwarming.network.panel import Panel
 from ukwarming.variables import TEMPERATURES
 
 
-def station(record: str, fit: str) -> None:
-    loaded = load(record)
-    tables = analyse(loaded.subject)
-    describe(loaded.station, tables)
-    save(fit, tables)
+def stations(settings: Settings, inventory: str, records: str, batch: str, fits: str) -> None:
+    found = load(inventory)
+
+    def fitted(station: Station) -> tuple[str, Tables]:
+        tables = analyse(_subject(station, settings, found))
+        describe(station, tables)
+        return station.id, tables
+
+    save_each(fits, map(fitted, load_each(records, found.batch(int(batch)))))
 
 
-def focus(record: str, fit: str) -> None:
-    save(fit, examining.examine(load(record).subject))
+def focus(settings: Settings, inventory: str, records: str, fit: str) -> None:
+    found = load(inventory)
+    (station,) = load_each(records, [found.focus])
+    save(fit, examining.examine(_subject(station, settings, found)))
 
 
-def network(inventory: str, reference: Path | None, fit: str) -> None:
-    panel, scope = _panel(inventory, (*TEMPERATURES, "af"))
+def network(settings: Settings, records: str, fit: str) -> None:
+    panel, scope = Panel.of(load_each(records), (*TEMPERATURES, "af")), _scope(settings)
+    reference = sources.reference(settings)
     tables = compare(panel, scope)
     with tables.attempt("reference", UK):
         if any(site.simulated for site in panel.sites):
@@ -49,11 +59,13 @@ def network(inventory: str, reference: Path | None, fit: str) -> None:
     save(fit, tables)
 
 
-def audit(inventory: str, variable: str, fit: str) -> None:
-    panel, scope = _panel(inventory, [variable])
-    save(fit, auditing.audit(panel, variable, scope))
+def audit(settings: Settings, records: str, variable: str, fit: str) -> None:
+    save(fit, auditing.audit(Panel.of(load_each(records), [variable]), variable, _scope(settings)))
 
 
-def _panel(inventory: str, variables: Iterable[str]) -> tuple[Panel, Scope]:
-    paths = list(planning.inventory(inventory)["records"].values())
-    return Panel.of((load(path).station for path in paths), variables), load(paths[0]).scope
+def _scope(settings: Settings) -> Scope:
+    return Scope(settings.since, settings.harmonics)
+
+
+def _subject(station: Station, settings: Settings, found: Inventory) -> Subject:
+    return Subject.of(station, _scope(settings), pd.Period(found.newest).ordinal)

@@ -6,12 +6,12 @@ from ukwarming.analysis.results import Results
 from ukwarming.analysis.rows import About
 from ukwarming.analysis.tables import Tables
 from ukwarming.figures.plot import render
-from ukwarming.jobs.files import load, write
+from ukwarming.jobs.files import load, load_each, write
 from ukwarming.report.sources import credit
 
 
-def station(name: str, fit: str, files: list[str]) -> None:
-    own = load(fit)
+def station(name: str, station_id: str, fits: str, files: list[str]) -> None:
+    (own,) = load_each(fits, [station_id])
     _draw(name, own, credit([own.about]), files)
 
 

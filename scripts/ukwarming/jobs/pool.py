@@ -35,11 +35,6 @@ def start(cores: int = 1) -> Executor:
     return _executor
 
 
-def warm_up() -> None:
-    """Have an idle worker import the models, while Snakemake works out its next jobs."""
-    start().submit(_import_models)
-
-
 def stop() -> None:
     if _executor is not None:
         _executor.shutdown(kill_workers=True)

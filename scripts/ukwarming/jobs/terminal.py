@@ -2,9 +2,10 @@
 
 from datetime import date
 from pathlib import Path
-from typing import Any
 
-from ukwarming.jobs.settings import Settings, is_address
+from ukwarming.data.addresses import is_address
+from ukwarming.jobs.inventory import Inventory
+from ukwarming.jobs.settings import Settings
 
 STALE_MONTHS = 2
 
@@ -15,15 +16,15 @@ def closing(outdir: Path) -> str:
         return ""
     names = ("report.html", "report.pdf", "tables", "figures")
     files = ", ".join(str(outdir / name) for name in names if (outdir / name).exists())
-    return f"\n{summary.read_text(encoding='utf-8')}\n\nResults: {files}"
+    return f"\n{summary.read_text('utf-8', 'replace')}\n\nResults: {files}"
 
 
-def age_warning(found: dict[str, Any], settings: Settings, today: date) -> str:
-    year, month = map(int, found["newest"].split("-"))
+def age_warning(found: Inventory, settings: Settings, today: date) -> str:
+    year, month = map(int, found.newest.split("-"))
     age = (today.year - year) * 12 + today.month - month
-    if age <= STALE_MONTHS or found["simulated"] or settings.until == found["newest"]:
+    if age <= STALE_MONTHS or found.simulated or settings.until == found.newest:
         return ""
     how = "To refresh them, run with --forcerun download."
     if not is_address(settings.source):
         how = "To refresh them, put newer files in source (--forcerun download is for addresses)."
-    return f"The data end in {found['newest']} and are {age} months old. {how}"
+    return f"The data end in {found.newest} and are {age} months old. {how}"

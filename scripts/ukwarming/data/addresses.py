@@ -1,0 +1,71 @@
+"""What there is to download, and where it is kept. The Snakefile imports this: keep it light."""
+
+import csv
+import hashlib
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+
+from ukwarming.errors import InputError
+
+MET_OFFICE = "https://www.metoffice.gov.uk/pub/data/weather/uk/climate/"
+STATION_DATA = MET_OFFICE + "stationdata"
+UK_SERIES = MET_OFFICE + "datasets/Tmean/date/UK.txt"
+
+_PACKAGE = Path(__file__).parents[1]
+PIPELINE = _PACKAGE / "pipeline" if (_PACKAGE / "pipeline").is_dir() else _PACKAGE.parents[1]
+"""The folder of the Snakefile, in an installed package or in a checkout."""
+
+
+@cache
+def catalogue() -> dict[str, dict[str, str]]:
+    """config/stations.tsv: each id's name and nation."""
+    with (PIPELINE / "config/stations.tsv").open(encoding="utf-8-sig") as lines:
+        return {row["id"]: row for row in csv.DictReader(lines, delimiter="\t")}
+
+
+def on_offer(asked_for: Iterable[str]) -> list[str]:
+    """The listed stations, and any other that is asked for and is not a misspelling of one."""
+    return [*catalogue()] + [
+        station
+        for station in asked_for
+        if re.fullmatch(r"[\w-]+", station)
+        and not get_close_matches(station.lower(), catalogue(), cutoff=0.8)
+    ]
+
+
+def check_known(setting: str, given: Iterable[str], known: Iterable[str]) -> None:
+    ids = set(known)
+    if unknown := sorted(set(given) - ids):
+        advice = suggest(unknown[0], ids)
+        raise InputError(f"{setting}: there is no station {unknown[0]!r}. {advice}")
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    names = set(known)
+    if close := get_close_matches(word.lower(), names, 3):
+        return f"Did you mean {' or '.join(map(repr, close))}?"
+    nearest = get_close_matches(word.lower(), names, 5, cutoff=0)
+    return f"Of {len(names)} choices, the nearest are: {', '.join(nearest) or 'none'}"
+
+
+def is_address(place: str | None) -> bool:
+    return bool(re.match(r"(?i)https?://", place or ""))
+
+
+def tidy_address(address: str) -> str:
+    if "@" in address.split("/")[2]:
+        raise InputError("a password in an address would be copied into the results; use ~/.netrc")
+    return address.rstrip("/")
+
+
+def kept_folder(address: str) -> Path:
+    """Where copies from an address are kept. Users' downloads depend on this staying as it is."""
+    host = re.sub(r"[^\w.-]", "_", address.split("/")[2])
+    return Path("downloads", f"{host}-{hashlib.sha256(address.encode()).hexdigest()[:8]}")
+
+
+def kept_file(address: str, station: str) -> Path:
+    return kept_folder(address) / f"{station}data.txt"

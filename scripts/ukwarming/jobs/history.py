@@ -1,0 +1,52 @@
+"""What a run was made from, and how it differs from the one before."""
+
+import json
+import platform
+from collections.abc import Iterable
+
+from ukwarming import __version__
+from ukwarming.analysis import changes as changing
+from ukwarming.analysis.rows import Trend
+from ukwarming.data.station import Station
+from ukwarming.errors import InputError
+from ukwarming.jobs import sources
+from ukwarming.jobs.files import file_hash, load, save
+from ukwarming.jobs.inventory import Inventory
+from ukwarming.jobs.settings import Settings
+
+
+def provenance(settings: Settings, found: Inventory) -> str:
+    reference = None
+    if (path := sources.reference(settings)) and path.is_file():
+        reference = {"origin": settings.reference, "sha256": file_hash(path)}
+    versions = {"ukwarming": __version__, "python": platform.python_version()}
+    record = {
+        "data": "simulated" if found.simulated else "observed",
+        "configuration": settings._asdict() | {"focus": found.focus},
+        "versions": versions | sources.library_versions(),
+        "code_hash": sources.code_hash(),
+        "inputs": found.inputs,
+        "reference": reference,
+    }
+    return json.dumps(record, indent=2, ensure_ascii=False)
+
+
+def changes(
+    snapshot: str,
+    stations: Iterable[Station],
+    trends: Iterable[Trend],
+    until: str | None,
+) -> list[changing.Change]:
+    """Compare with the snapshot of the last run, and replace it with one of this run."""
+    rates: dict[tuple[str, str, str], float]
+    rates = {(row.station, row.variable, row.period): row.rate.value for row in trends}
+    now = changing.Snapshot({station.id: changing.pack(station) for station in stations}, rates)
+    try:
+        before = load(snapshot)
+    except InputError:
+        before = vars(now)  # absent or damaged, so there is nothing to compare with
+    save(snapshot, vars(now) | {"until": until})
+    rows = changing.changes(changing.Snapshot(before["monthly"], before["rates"]), now)
+    # A month that either run was told to ignore is neither new nor withdrawn.
+    last = min(until or "9999", before.get("until") or "9999")
+    return [row for row in rows if row.change == "rate" or row.when <= last]

@@ -1,0 +1,113 @@
+"""Settings, and what rule `read` makes of them, without starting Snakemake."""
+
+import shutil
+from datetime import date
+from pathlib import Path
+
+import pytest
+import yaml
+from snakemake.cli import parse_config
+
+from support import DEFAULTS, warmer, write_stations
+from ukwarming import InputError
+from ukwarming.jobs import read, sources, terminal
+from ukwarming.jobs.files import load
+from ukwarming.jobs.settings import Settings, as_typed
+
+
+@pytest.fixture
+def source(tmp_path, monkeypatch, stations):
+    monkeypatch.chdir(tmp_path)
+    return write_stations(Path("source"), stations[:2])
+
+
+def settings(**given):
+    return Settings.of(DEFAULTS | {"source": "source"} | given)
+
+
+def inventory(**given):
+    read.stations(settings(**given), "", "inventory", "records")
+    return load("inventory")
+
+
+@pytest.mark.parametrize(
+    "text", ["2025_01", "007", "03772", "1e3", "1.10", "True", "nan", "53.80,-1.55", "a: b", "a #1"]
+)
+def test_text_on_the_command_line_stays_as_typed(text):
+    arguments = [f"{key}={text}" for key in ("source", "outdir", "focus", "reference", "stations")]
+    typed = as_typed(parse_config([*arguments, "since=1990"]), [], [*arguments, "since=1990"])
+    assert typed.pop("since") == 1990 and set(typed.values()) == {text}
+
+
+def test_text_in_a_file_stays_as_typed_unless_overridden(tmp_path):
+    (file := tmp_path / "my.yaml").write_text(
+        "outdir: 2025_01\nfocus: 03772\nstations: [007, no]\nreference: null\nsource: 1"
+    )
+    arguments = ["source='007'", "exclude=[01, 02]"]
+    config = yaml.safe_load(file.read_text()) | parse_config(arguments)
+    assert as_typed(config, [file], arguments) == {
+        "outdir": "2025_01",
+        "focus": "03772",
+        "stations": ["007", "no"],
+        "reference": None,
+        "source": "007",
+        "exclude": ["01", "02"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ({"snice": 1990}, "Did you mean 'since'"),
+        ({"harmonics": 7}, "from 1 to 6"),
+        ({"until": "2024-13"}, "until cannot be"),
+        ({"until": 1970}, "before since"),
+        ({"source": "no/such/folder"}, "does not exist"),
+        ({"source": "http://127.0.0.1:1", "stations": "Cambrige"}, "Did you mean 'cambridge'"),
+        ({"source": "http://me:secret@127.0.0.1:1"}, "use ~/.netrc"),
+        ({"source": "."}, "only ever read"),
+        ({"source": "demo", "outdir": "source/simulated1data.txt/out"}, "data.txt is not a folder"),
+        ({"focus": "03772"}, r"'03772'. Of 2 choices, the nearest are: simulated2, simulated1$"),
+        ({"focus": "Simulated2"}, "Did you mean 'simulated2'"),
+        ({"focus": "simulated2", "exclude": "simulated2"}, "is left out"),
+    ],
+)
+def test_impossible_settings_are_refused(source, setting, message):
+    with pytest.raises(InputError, match=message):
+        inventory(**setting)
+
+
+@pytest.mark.parametrize("other", ["UKdata.txt", "Northern Ireland.txt"])
+def test_reserved_ids_are_refused(source, other):
+    shutil.copy(source / "simulated1data.txt", source / other)
+    with pytest.raises(InputError, match="collides"):
+        inventory()
+
+
+def test_files_that_are_passed_over_are_listed_and_may_be_broken(source):
+    (source / "notes.txt").write_text("Collected on the roof.")
+    (source / "photo.jpg").write_text("")
+    (source / "brokendata.txt").write_text("<html>")
+    for choice in {"exclude": "broken"}, {"stations": "simulated1"}:
+        assert {name for name, _, _ in inventory(**choice).left_out} == {"notes.txt", "photo.jpg"}
+
+
+def test_a_table_is_opened_even_if_a_chosen_station_has_a_file_of_its_own(source):
+    (source / "later.csv").write_text("")
+    chosen = sources.files(settings(stations="simulated1"))
+    assert [path.name for path in chosen] == ["later.csv", "simulated1data.txt"]
+
+
+def test_the_fingerprint_follows_contents_and_settings(source, stations):
+    first = sources.fingerprint(settings())
+    write_stations(source, stations[:2])
+    assert first == sources.fingerprint(settings()) != sources.fingerprint(settings(since=1990))
+    write_stations(source, [warmer(stations[0])])
+    assert first != sources.fingerprint(settings())
+
+
+@pytest.mark.parametrize(("today", "warns"), [("2025-02-28", False), ("2025-03-01", True)])
+def test_old_data_are_pointed_out(source, today, warns):
+    (source / "roof.csv").write_text("year,month,tmean\n2024,11,7\n2024,12,5\n")
+    found = inventory(stations="roof")
+    assert bool(terminal.age_warning(found, settings(), date.fromisoformat(today))) == warns
