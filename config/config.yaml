@@ -6,5 +6,7 @@ focus: null
 since: 1980
 until: null
 harmonics: 2
+baseline: 1961-1990
+hot_day: 25
 reference: null
 outdir: null

@@ -67,11 +67,6 @@ STUDIES: dict[str, dict[str, Callable[[int], trials.Outcome]]] = {
         },
     },
     "Networks": {f"{size} stations": partial(trials.network, size=size) for size in (16, 37)},
-    "Station audit": {"16 stations, 2 moved": partial(trials.audit, size=16, moved=2)},
-    "Several steps at one station": {
-        **{f"{count} steps": partial(trials.many_steps, count=count) for count in (2, 4)},
-        "3 steps and a drift": partial(trials.many_steps, count=3, drift=0.15),
-    },
 }
 
 

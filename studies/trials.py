@@ -7,12 +7,11 @@ from statsmodels.regression.linear_model import OLS
 import ukwarming as uw
 from ukwarming.data import simulate
 from ukwarming.models.series import Monthly
-from ukwarming.network import geography, neighbours, steps
+from ukwarming.network import geography
 from ukwarming.network.comparison import pair
 from ukwarming.network.joint import join
 from ukwarming.network.panel import Panel
 from ukwarming.network.regions import find_regions
-from ukwarming.variables import TEMPERATURES
 
 Outcome = dict[str, float]
 RATE = 0.2
@@ -111,30 +110,3 @@ def network(seed: int, size: int) -> Outcome:
         "Latitude covered": geography.gradients(sites, pairs)["latitude"].natural.covers(0),
         "Nations alarm": geography.nations(sites, [pair(own, joint) for own in level]).p < 0.05,
     }
-
-
-def audit(seed: int, size: int, moved: int) -> Outcome:
-    """The search is not told of the moves. A flag in any of the three variables counts."""
-    panel = Panel.of(simulate.network(size, seed, moved), TEMPERATURES)
-    flagged, found = np.zeros(size, dtype=bool), []
-    for variable in TEMPERATURES:
-        anomalies = neighbours.anomalies(panel, variable)
-        for n, site in enumerate(panel.sites):
-            seen = steps.find_steps(neighbours.neighbourhood(panel, anomalies, n), [])
-            flagged[n] |= bool(seen)
-            found += [any(abs(s.year - move.year) <= 2 for s in seen) for move in site.moves]
-    sound = [not site.moves for site in panel.sites]
-    return {"Sound stations flagged": flagged[sound].mean(), "0.5 °C step found": np.mean(found)}
-
-
-def many_steps(seed: int, count: int, drift: float = 0) -> Outcome:
-    """Steps up or down at one station, ten or more years apart. `drift` is in °C per decade."""
-    panel, rng = Panel.of(simulate.network(16, seed, 0), ["tmean"]), np.random.default_rng(seed)
-    years = rng.choice(np.arange(1965, 2016, 10), count, replace=False)
-    sizes = rng.choice([-1, 1], count) * simulate.MOVE_SIZE
-    panel.values["tmean"][:, 0] += (1970 + panel.index[:, None] // 12 >= years) @ sizes
-    panel.values["tmean"][:, 0] += drift * panel.index / 120
-    around = neighbours.neighbourhood(panel, neighbours.anomalies(panel, "tmean"), 0)
-    seen = np.array([step.year for step in steps.find_steps(around, [])])
-    close = abs(seen[:, None] - years) <= 2
-    return {"Steps found": close.any(axis=0).mean(), "Any false step": not close.any(axis=1).all()}

@@ -53,14 +53,3 @@ def test_spells_of_hot_days(case):
 def test_networks():
     found = rates(trials.network, 60, size=16)
     assert found.filter(like="covered").min() >= 0.87 and found["Nations alarm"] <= 0.13
-
-
-def test_audit():
-    found = rates(trials.audit, 15, size=16, moved=2)
-    assert found["Sound stations flagged"] <= 0.08 and found["0.5 °C step found"] >= 0.8
-
-
-@pytest.mark.parametrize("case", [{"count": 4}, {"count": 3, "drift": 0.15}])
-def test_steps_do_not_mask_each_other(case):
-    found = rates(trials.many_steps, 40, **case)
-    assert found["Steps found"] >= 0.85 and found["Any false step"] <= 0.1

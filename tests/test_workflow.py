@@ -53,7 +53,9 @@ def test_a_change_reruns_whatever_its_date_and_leaves_nothing_stale(tmp_path, fi
     (mine := finished / "figures/stations/mine.png").write_text("mine")
     said = run(tmp_path, "results/figures/stations/simulated2.png", source="source")
     left = {name for name in times(finished) if not name.startswith(("work", "logs", "."))}
-    assert left == {f"figures/stations/{n}" for n in ("simulated2.png", "simulated2.svg", mine.name)}
+    assert left == {
+        f"figures/stations/{n}" for n in ("simulated2.png", "simulated2.svg", mine.name)
+    }
     assert "How fast" not in said and mine.read_text() == "mine"
 
     assert "revised values" in run(tmp_path, "tables", source="source")

@@ -12,7 +12,7 @@ properties:
     items: { type: string }
   exclude: *ids
   focus:
-    description: Give one station id.
+    description: Give a station, a town, a position such as 53.80,-1.55, uk or a nation.
     type: [string, "null"]
   since:
     description: Give a year from 1600 to 2199.
@@ -30,6 +30,15 @@ properties:
     type: integer
     minimum: 1
     maximum: 6
+  baseline:
+    description: Give the first and last years, as 1991-2020.
+    type: string
+    pattern: ^(1[6-9]|2[01])\d\d ?[-–] ?(1[6-9]|2[01])\d\d$
+  hot_day:
+    description: Give a temperature from -50 to 60 °C.
+    type: number
+    minimum: -50
+    maximum: 60
   reference:
     description: Give an address, a file, or none.
     type: [string, "null"]

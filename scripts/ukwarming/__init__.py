@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 from ukwarming.errors import CannotFit, InputError, UkwarmingError
 
 if TYPE_CHECKING:
+    from ukwarming.analysis.frames import compare, uk_series
+    from ukwarming.data.download import download
     from ukwarming.data.read import read_station, read_stations
     from ukwarming.data.station import Station
     from ukwarming.models.climate import fit_level
@@ -27,6 +29,8 @@ __all__ = [
     "Station",
     "UkwarmingError",
     "adjust",
+    "compare",
+    "download",
     "fit_frost",
     "fit_hot_days",
     "fit_level",
@@ -39,6 +43,7 @@ __all__ = [
     "percent_of_normal",
     "read_station",
     "read_stations",
+    "uk_series",
 ]
 
 # Loaded on first use: the Snakefile imports this package and must not wait for statsmodels.
@@ -48,6 +53,9 @@ _HOMES = {
     "Station": "data.station",
     "adjust": "network.adjustment",
     "interpolate": "network.interpolation",
+    "download": "data.download",
+    "uk_series": "analysis.frames",
+    "compare": "analysis.frames",
     "Estimate": "models.estimates",
     "fit_linear": "models.trends",
     "fit_quadratic": "models.trends",

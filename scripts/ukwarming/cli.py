@@ -21,10 +21,12 @@ settings, after --config or in a file given by --configfile:
   source      an address, a folder, one file, or demo (default: the Met Office)
   stations    ids to use, separated by commas (default: all)
   exclude     ids to leave out
-  focus       the station that the report is about (default: cambridge, or the first)
+  focus       a station, a town, a position (53.80,-1.55), uk or a nation (default: cambridge)
   since       first year of the common period (default: 1980)
   until       last year or month used, as 2024 or 2024-06 (default: the newest)
   harmonics   sine and cosine pairs for the seasons, 1 to 6 (default: 2)
+  baseline    years that warming is measured from (default: 1961-1990)
+  hot_day     °C that a hot day reaches, in daily records (default: 25)
   reference   address or file of the Met Office's UK series, to check against, or none
   outdir      where results go (default: results, or results/demo)
 

@@ -17,6 +17,10 @@ class Variable:
     daily_limits: tuple[float, float] | None = None
     """The same for a day's value, if a daily record can hold one."""
 
+    @property
+    def anomaly_unit(self) -> str:
+        return "%" if self.trend == "percentage" else self.unit
+
 
 TMEAN = Variable("tmean", "mean temperature", "°C", (-75, 50), "mean", "anomaly", (-90, 60))
 TMAX = Variable("tmax", "daily maxima", "°C", (-75, 50), "mean", "anomaly", (-90, 60))

@@ -18,7 +18,6 @@ sys.path.insert(0, str(Path(workflow.basedir, "scripts")))
 
 from ukwarming.analysis.rows import TABLES
 from ukwarming.data.addresses import is_address
-from ukwarming.data.names import file_stem
 from ukwarming.errors import UkwarmingError
 from ukwarming.figures import PER_RUN, PER_STATION
 from ukwarming.jobs import pool, sources, terminal
@@ -26,7 +25,6 @@ from ukwarming.jobs.files import load
 from ukwarming.jobs.inventory import BATCHES
 from ukwarming.jobs.outdir import Outdir
 from ukwarming.jobs.settings import Settings, as_typed
-from ukwarming.variables import TEMPERATURES
 
 
 @contextmanager

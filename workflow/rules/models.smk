@@ -1,8 +1,29 @@
+rule adjust:
+    """Every station's temperatures, corrected for site changes against its neighbours."""
+    input:
+        records=rules.read.output.records,
+    output:
+        adjusted=WORK / "adjusted.zip",
+    log:
+        LOGS / "adjust.log",
+    resources:
+        mem_mb=1500,
+        runtime=10,
+    run:
+        call("fit.adjust", log, input, output)
+
+
+STATIONS = {
+    "inventory": rules.read.output.inventory,
+    "records": rules.read.output.records,
+    "adjusted": rules.adjust.output.adjusted,
+}
+
+
 rule fit_stations:
     """Trends, acceleration, seasons and extremes at each station of a batch."""
     input:
-        inventory=rules.read.output.inventory,
-        records=rules.read.output.records,
+        **STATIONS,
     output:
         fits=WORK / "fits/{batch}.zip",
     log:
@@ -20,10 +41,9 @@ rule fit_stations:
 
 
 rule examine_focus:
-    """Other start and end years, and residual checks, at the focus station."""
+    """A closer look at the focus: other years, residuals, its area, or a place's own series."""
     input:
-        inventory=rules.read.output.inventory,
-        records=rules.read.output.records,
+        **STATIONS,
     output:
         fit=WORK / "focus.pickle",
     log:
@@ -43,7 +63,7 @@ rule examine_focus:
 rule compare:
     """The UK and national series, each station against the UK, and geography."""
     input:
-        records=rules.read.output.records,
+        **STATIONS,
     output:
         fit=WORK / "network.pickle",
     log:
@@ -58,37 +78,34 @@ rule compare:
         call("fit.network", log, input, output, params)
 
 
-rule audit:
-    """Steps in each station against its neighbours."""
+rule locate:
+    """Estimates for every large town, and for the maps."""
     input:
-        records=rules.read.output.records,
+        inventory=rules.read.output.inventory,
+        adjusted=rules.adjust.output.adjusted,
     output:
-        fit=WORK / "audit_{variable}.pickle",
+        fit=WORK / "places.pickle",
     log:
-        LOGS / "audit_{variable}.log",
-    wildcard_constraints:
-        variable="|".join(TEMPERATURES),
-    priority: 1
-    group:
-        "fits"
+        LOGS / "locate.log",
+    priority: 2
     resources:
         mem_mb=1000,
         runtime=5,
     params:
         settings=SETTINGS,
     run:
-        call("fit.audit", log, input, output, params, wildcards)
+        call("fit.places", log, input, output, params)
 
 
 rule tabulate:
-    """Verdicts, the published tables, provenance, and what changed since the last run."""
+    """The published tables, provenance, and what changed since the last run."""
     input:
         inventory=rules.read.output.inventory,
         records=rules.read.output.records,
         fits=expand(rules.fit_stations.output.fits, batch=range(BATCHES)),
         focus=rules.examine_focus.output.fit,
         network=rules.compare.output.fit,
-        audits=expand(rules.audit.output.fit, variable=TEMPERATURES),
+        places=rules.locate.output.fit,
     output:
         tables=[
             report(OUT / f"tables/{name}.csv", "../captions/table.rst", "Tables")

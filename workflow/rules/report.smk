@@ -24,7 +24,6 @@ rule pdf:
     """The report as a PDF."""
     input:
         **REPORT_INPUT,
-        charts=lambda wildcards: [FIGURES / f"stations/{file_stem(inventory().focus)}.svg"],
     output:
         report=report(OUT / "report.pdf", "../captions/report.rst", "Report"),
     log:

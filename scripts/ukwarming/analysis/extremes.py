@@ -1,46 +1,71 @@
-"""Frost and very warm months, as rows of extremes.csv."""
+"""Frost days, very warm months and hot days."""
 
-import numpy as np
+from dataclasses import astuple
+from typing import Literal
 
-from ukwarming.analysis import curves
-from ukwarming.analysis.rows import Annual, Extreme, Measure, Period, WarmMonths
+import pandas as pd
+
+from ukwarming.analysis import rows
+from ukwarming.analysis.rows import Measure, Period
 from ukwarming.analysis.subject import Subject
 from ukwarming.analysis.tables import Tables
-from ukwarming.models.estimates import Estimate
+from ukwarming.models.estimates import Curve, Estimate
 from ukwarming.models.frost import fit_frost
+from ukwarming.models.hot_days import fit_hot_days
 from ukwarming.models.warm_months import fit_warm_months
+from ukwarming.variables import FROST, TMAX, TMEAN
 
 
 def add_extremes(tables: Tables, subject: Subject) -> None:
+    scope, tmean = subject.scope, subject.adjusted[TMEAN.name]
+    periods, frost = scope.periods(tmean), subject.recorded.get(FROST.name)
+    maxima = None if subject.daily is None else subject.daily[TMAX.name].dropna()
+
     def add(period: Period, first: int, last: int, measures: dict[Measure, Estimate]) -> None:
         for measure, estimate in measures.items():
-            tables.add(Extreme(subject.id, period, measure, estimate, first, last))
+            tables.add(rows.Extreme(subject.id, period, measure, estimate, first, last))
 
-    for period, since in subject.periods().items():
+    def add_counts(name: Literal["frost_days", "hot_days"], days: pd.Series, curve: Curve) -> None:
+        tables.add(rows.Count(subject.id, name, days.index.to_numpy(), days.to_numpy()))
+        tables.add(rows.Curve(subject.id, name, *astuple(curve)))
+
+    if not frost:
+        tables.leave_out(subject.id, "frost", "it has no frost counts (the af column)")
+    for period, since in periods.items() if frost else ():
         with tables.attempt("frost", subject.id, period=period):
-            frost = fit_frost(subject.series["af"].between(since))
-            span, days = (frost.first_winter, frost.last_winter), frost.winters
-            add(period, *span, {"frost_change_percent": frost.change_percent})
-            add(
-                period,
-                *span,
-                {"frost_days_then": frost.days_then, "frost_days_now": frost.days_now},
-            )
+            cold = fit_frost(subject.recorded[FROST.name].between(since))
+            found: dict[Measure, Estimate] = {
+                "frost_change_percent": cold.change_percent,
+                "frost_days_then": cold.days_then,
+                "frost_days_now": cold.days_now,
+            }
+            add(period, cold.first_winter, cold.last_winter, found)
             if period == "record":
-                tables.add(Annual(subject.id, "af", days.index.to_numpy(), days.to_numpy()))
-                tables.add(curves.counts(subject.id, "frost", frost.trend))
+                add_counts("frost_days", cold.winters, cold.curve)
 
     with tables.attempt("very warm months", subject.id):
-        warm = fit_warm_months(subject.series["tmean"])
-        row, month = np.nonzero(np.isfinite(warm.warm))
-        tables.add(WarmMonths(subject.id, warm.years[row], month + 1, warm.warm[row, month] > 0))
-        for period, since in subject.periods().items():
+        warm = fit_warm_months(tmean, scope.baseline)
+        for period, since in periods.items():
             add(period, warm.first_year, warm.last_year, {"warm_month_share": warm.share})
             with tables.attempt("trend in very warm months", subject.id, period=period):
                 trend = warm.trend(since)
-                measures: dict[Measure, Estimate] = {
+                found = {
                     "warm_month_probability_then": trend.probability_then,
                     "warm_month_probability_now": trend.probability_now,
                     "warm_month_odds_ratio": trend.odds_ratio,
                 }
-                add(period, trend.first_year, trend.last_year, measures)
+                add(period, trend.first_year, trend.last_year, found)
+
+    if maxima is None or maxima.empty:
+        return
+    for period, since in periods.items():
+        with tables.attempt("hot days", subject.id, period=period):
+            hot = fit_hot_days(maxima[maxima.index.year >= since], scope.hot_day)
+            found = {
+                "hot_days_then": hot.days_then,
+                "hot_days_now": hot.days_now,
+                "hot_day_odds_ratio": hot.odds_ratio,
+            }
+            add(period, hot.first_year, hot.last_year, found)
+            if period == "record":
+                add_counts("hot_days", hot.yearly, hot.curve)

@@ -1,67 +1,103 @@
-"""The closer look that the focus station gets: other choices of years, and its residuals."""
+"""What the report is about: a station, a joint series, or the estimate for a place."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
-import numpy as np
-from scipy.special import ndtri
-
-from ukwarming.analysis.rows import Autocorrelation, FittedMonths, Sensitivity
-from ukwarming.analysis.subject import Subject
+from ukwarming.analysis import rows
+from ukwarming.analysis.diagnostics import examine
+from ukwarming.analysis.joint import Network, provisional
+from ukwarming.analysis.network import against
+from ukwarming.analysis.scope import Scope
+from ukwarming.analysis.series import analyse
+from ukwarming.analysis.subject import Subject, introduce
 from ukwarming.analysis.tables import Tables
+from ukwarming.analysis.verdicts import judge
+from ukwarming.data.station import Station
+from ukwarming.data.towns import Place
 from ukwarming.errors import CannotFit
-from ukwarming.models import trends
-from ukwarming.models.regression import Regression
-from ukwarming.models.series import Monthly
+from ukwarming.models import fragility, trends
+from ukwarming.models.climate import fit_level
+from ukwarming.network.adjustment import AdjustedStation
+from ukwarming.network.interpolation import Interpolator
+from ukwarming.variables import TMEAN, VARIABLES
 
-SHORTEST_YEARS, MOST_VARIATIONS = 25, 200
-LAGS = np.arange(1, 25)
+LONGER_BY_YEARS = 10
 
 
-def examine(subject: Subject) -> Tables:
-    tables, harmonics = Tables(), subject.scope.harmonics
-    with tables.attempt("sensitivity", subject.id):
-        line = trends.straight_line(subject.series["tmean"], harmonics)
-        _add_residuals(tables, subject.id, line)
-        noise = line.noise
-        for varied, year, series in _variations(subject):
-            with suppress(CannotFit):
-                other = trends.straight_line(series, harmonics, noise)
-                rate, noise = other.estimate("rate"), other.noise
-                tables.add(Sensitivity(subject.id, varied, year, rate, *_tests(other)))
+def examine_station(station: Station, adjusted: Sequence[AdjustedStation], scope: Scope) -> Tables:
+    subject = Subject.of(station, next(s for s in adjusted if s.id == station.id), scope)
+    tables = examine(subject)
+    if station.kind == "station" and station.latitude is not None and station.longitude is not None:
+        with tables.attempt("area", station.id):
+            _add_area(
+                tables,
+                subject,
+                Interpolator(adjusted, scope.baseline),
+                station.latitude,
+                station.longitude,
+            )
     return tables
 
 
-def _variations(subject: Subject) -> Iterator[tuple[Any, int | None, Monthly]]:
-    series = subject.series["tmean"]
-    for flag, months in subject.flagged.items():
-        yield f"without_{flag}", None, series.where(~np.isin(series.index, months))
-    years = np.unique(series.year).tolist()
-    stride = 1 + len(years) // MOST_VARIATIONS
-    for year in years[: 1 - SHORTEST_YEARS : stride]:
-        yield "start", year, series.between(first=year)
-    for year in years[SHORTEST_YEARS - 1 :: stride]:
-        yield "end", year, series.between(last=year)
+def examine_joint(id_: str, network: Network) -> Tables:
+    subject = network.subject(network.region(id_))
+    tables = examine(subject)
+    if id_ != network.regions[0].id:
+        _add_comparison(tables, subject, network)
+    return tables
 
 
-def _tests(line: Regression) -> tuple[float | None, int | None, float | None]:
-    try:
-        knot = trends.best_knot(line)
-        return trends.quadratic(line).p, knot.year, knot.finding.p
-    except CannotFit:
-        return None, None, None
+def examine_place(place: Place, network: Network) -> Tables:
+    scope, at = network.scope, (place.latitude, place.longitude)
+    between, series = Interpolator(network.stations, scope.baseline), {}
+    weights = between.weights(*at)
+    for variable in filter(lambda variable: variable.trend, VARIABLES.values()):
+        with suppress(CannotFit):
+            series[variable.name] = between.series(variable.name, *at)
+    used = [station for station in network.stations if station.id in weights]
+    about = introduce(place.id, place.name, "estimate", series, used, scope, place.note)
+    subject = Subject(about, scope, series, series, provisional(used))
+    tables = analyse(subject)
+    tables.extend(examine(subject))
+    tables.add(rows.Position(place.id, *at), *(rows.Weight(place.id, *w) for w in weights.items()))
+    _add_comparison(tables, subject, network)
+    return tables
 
 
-def _add_residuals(tables: Tables, station: str, line: Regression) -> None:
-    series, scales = line.series, line.noise.scales * np.sqrt(line.noise.variance[0])
-    standard = line.residuals / scales
-    calendar = np.full(np.ptp(series.index) + 1, np.nan)
-    calendar[series.index - series.index[0]] = standard
-    products = (calendar[lag:] * calendar[:-lag] for lag in LAGS)
-    found = np.array([np.nansum(p) / max(1, np.isfinite(p).sum()) for p in products])
-    tables.add(Autocorrelation(station, LAGS, found, line.noise.autocorrelation(LAGS)))
-    normal = ndtri((standard.argsort().argsort() + 0.5) / len(series))
-    trend = line.part(line.design.at(series.time, only_trend=True))
-    values = series.values, series.values - line.residuals, trend, scales, normal
-    tables.add(FittedMonths(station, series.year, series.month + 1, *values))
+def _add_comparison(tables: Tables, subject: Subject, network: Network) -> None:
+    with tables.attempt("comparison", subject.id, TMEAN.name, "common"):
+        joint = network.subject(network.regions[0])
+        pairing, (own, theirs) = against(subject.adjusted[TMEAN.name], joint, TMEAN.name)
+        gap = pairing.rate
+        tables.add(
+            rows.Comparison(subject.id, TMEAN.name, own, gap, gap.p, gap.p, joint.id, theirs)
+        )
+
+
+def _add_area(
+    tables: Tables, subject: Subject, between: Interpolator, latitude: float, longitude: float
+) -> None:
+    """A short record borrows its region's past."""
+    series, scope = between.series(TMEAN.name, latitude, longitude), subject.scope
+    if series.year[0] > subject.adjusted[TMEAN.name].year[0] - LONGER_BY_YEARS:
+        raise CannotFit("the stations around it reach back little further")
+    line = trends.straight_line(series, scope.harmonics)
+    bent = trends.piecewise(line)
+    deciding = fragility.deciding_years(line, bent.p, scope.harmonics)
+    start, end = series.span
+    tables.add(
+        rows.Area(
+            station=subject.id,
+            start=start,
+            end=end,
+            level=fit_level(series, scope.baseline).level,
+            baseline=scope.baseline_of(series),
+            knot=bent.knot,
+            knot_low=bent.knot_low,
+            knot_high=bent.knot_high,
+            rate_before=bent.rate_before,
+            rate_after=bent.rate_after,
+            p_piecewise=bent.p,
+            verdict=judge(bent, trends.quadratic(line), deciding, bent),
+        )
+    )

@@ -1,114 +1,89 @@
-"""The joint series, each station against the widest of them, and geography."""
+"""The joint series' fits, each station against the widest of them, and geography."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from ukwarming.analysis import curves, rows
-from ukwarming.analysis.station import analyse
-from ukwarming.analysis.subject import Scope, Subject, common_shortfall
+from ukwarming.analysis import rows
+from ukwarming.analysis.joint import Network
+from ukwarming.analysis.series import analyse
+from ukwarming.analysis.subject import Subject
 from ukwarming.analysis.tables import Tables
-from ukwarming.data.names import JOINT_NAMES, NATIONS, UK
-from ukwarming.models import trends
+from ukwarming.data.names import NATIONS, UK
+from ukwarming.data.station import Site
+from ukwarming.errors import CannotFit
 from ukwarming.models.series import Monthly
+from ukwarming.models.trends import straight_line
 from ukwarming.network import geography
+from ukwarming.network.adjustment import AdjustedStation
 from ukwarming.network.comparison import Pairing, pair, q_values
-from ukwarming.network.joint import JointSeries, join
-from ukwarming.network.panel import Panel
-from ukwarming.network.regions import Region, find_regions
+from ukwarming.network.regions import Region
 from ukwarming.variables import TEMPERATURES
 
-_NOTHING = Monthly(np.array([], dtype=int), np.array([]))
 
-
-def compare(panel: Panel, scope: Scope) -> Tables:
+def analyse_network(network: Network) -> Tables:
     tables = Tables()
-    regions, left_out = find_regions(panel)
-    for station, reason in left_out:
+    for station, reason in network.left_out:
         tables.leave_out(station, "national series" if station in NATIONS else "UK series", reason)
-    for region in regions:
-        joint = {v: j for v in panel.values if (j := join(panel, v, region.weights, region.enough))}
-        if "tmean" not in joint:
-            tables.leave_out(region.id, "joint series", "its stations do not report together")
-            continue
-        tables.extend(analyse(_subject(panel, region, joint, scope)))
-        tmean = joint["tmean"].anomalies
-        name, baseline = JOINT_NAMES[region.id], curves.baseline_label(tmean)
-        credits = tuple(dict.fromkeys(site.credit for site in panel.sites))
-        simulated = panel.sites[0].simulated
-        tables.add(
-            rows.About(region.id, name, "joint", tmean.span[1], baseline, simulated, credits)
-        )
-        for n in np.flatnonzero(region.weights):
-            share = region.weights[n] / region.weights.sum()
-            tables.add(rows.Weight(region.id, panel.ids[n], share))
-        if region is regions[0]:
-            for station, values, normals in zip(
-                panel.ids, panel.values["tmean"].T, joint["tmean"].normals.T
-            ):
-                tables.add(
-                    curves.annual(
-                        station, "joint", panel.series(values - normals[panel.index % 12])
-                    )
-                )
-            for variable in TEMPERATURES:
-                if variable in joint:
-                    _add_comparison(tables, panel, region, variable, joint[variable], scope)
-        if region.id == UK:
-            _add_uk_series(tables, joint)
+    for region in network.regions:
+        with tables.attempt("joint series", region.id):
+            tables.extend(analyse(subject := network.subject(region)))
+            for member, share in zip(network.stations, region.weights / region.weights.sum()):
+                if share:
+                    tables.add(rows.Weight(region.id, member.id, share))
+            if region.id == UK:
+                tables.add(network.uk_series(subject))
+            if region is network.regions[0]:
+                add_comparisons(tables, network, region, subject)
     return tables
 
 
-def _subject(panel: Panel, region: Region, joint: dict[str, JointSeries], scope: Scope) -> Subject:
-    series = {v: joint[v].anomalies if v in joint else _NOTHING for v in panel.values}
-    if frost := joint.get("af"):
-        days = frost.anomalies.less(-frost.mean_normals)
-        series["af"] = Monthly(days.index, days.values.clip(0))
-    return Subject(region.id, series, scope, panel.newest)
+def add_comparisons(tables: Tables, network: Network, region: Region, joint: Subject) -> None:
+    for variable in filter(joint.adjusted.__contains__, TEMPERATURES):
+        pairings: dict[int, Pairing] = {}
+        rates = {}
+        for n, station in enumerate(network.stations):
+            with tables.attempt("comparison", station.id, variable, "common"):
+                if isinstance(station, AdjustedStation):
+                    series = station.series(variable)
+                else:
+                    series = Monthly.of(station.monthly[variable])
+                if not region.weights[n] and not network.scope.shortfall(series):
+                    raise CannotFit(dict(network.left_out)[station.id])
+                pairings[n], rates[n] = against(series, joint, variable)
+        for (n, found), q in zip(pairings.items(), q_values([p.rate.p for p in pairings.values()])):
+            (own, theirs), gap = rates[n], found.rate
+            station_id = network.stations[n].id
+            tables.add(rows.Comparison(station_id, variable, own, gap, q, gap.p, joint.id, theirs))
+        if region.id == UK:
+            sites = [network.stations[n] for n in pairings]
+            _add_geography(tables, variable, sites, list(pairings.values()))
 
 
-def _add_uk_series(tables: Tables, joint: dict[str, JointSeries]) -> None:
-    tmean = joint["tmean"].anomalies
-    lookup = {v: dict(zip(j.anomalies.index, j.anomalies.values)) for v, j in joint.items()}
-    tmax, tmin = (
-        np.array([lookup.get(v, {}).get(n, np.nan) for n in tmean.index]) for v in ("tmax", "tmin")
-    )
-    where, baseline = (tmean.year, tmean.month + 1), curves.baseline_label(tmean)
-    tables.add(rows.UkSeries(*where, joint["tmean"].stations, tmean.values, tmax, tmin, baseline))
+def against(series: Monthly, joint: Subject, variable: str) -> tuple[Pairing, list[float]]:
+    """Their difference over the common period, and the rate of each in the series' months."""
+    scope, other = joint.scope, joint.adjusted[variable]
+    if reason := scope.shortfall(series):
+        raise CannotFit(reason)
+    if scope.shortfall(other):
+        raise CannotFit(
+            f"the series for {joint.about.name} does not cover the years since {scope.since}"
+        )
+    series = series.between(scope.since)
+    both = series, other.where(np.isin(other.index, series.index))
+    lines = [straight_line(each, scope.harmonics) for each in both]
+    return pair(*both), [line.coefficients[list(line.features).index("rate")] for line in lines]
 
 
-def _add_comparison(
-    tables: Tables, panel: Panel, region: Region, variable: str, joint: JointSeries, scope: Scope
+def _add_geography(
+    tables: Tables, variable: str, sites: Sequence[Site], pairings: list[Pairing]
 ) -> None:
-    pairings: dict[int, Pairing] = {}
-    rates = {}
-    joint_falls_short = common_shortfall(joint.anomalies.index, scope.since, panel.newest)
-    for n, station in enumerate(panel.ids):
-        series = panel.series(panel.values[variable][:, n]).between(scope.since)
-        reason = common_shortfall(series.index, scope.since, panel.newest)
-        if not reason and joint_falls_short:
-            reason = f"the series for {JOINT_NAMES[region.id]} does not cover the common period"
-        if not reason and not region.weights[n]:
-            reason = "it has no position in the UK"
-        if reason:
-            tables.leave_out(station, "comparison", reason, variable, "common")
-            continue
-        with tables.attempt("comparison", station, variable=variable, period="common"):
-            rates[n] = trends.straight_line(series, scope.harmonics).coefficients[1]
-            pairings[n] = pair(series, joint.anomalies)
-    for (n, found), q in zip(pairings.items(), q_values([p.rate.p for p in pairings.values()])):
-        cells = rates[n], found.rate, q, found.rate.p, region.id
-        tables.add(rows.Comparison(panel.ids[n], variable, *cells))
-    if region.id == UK:
-        _add_geography(tables, panel, variable, pairings)
-
-
-def _add_geography(tables: Tables, panel: Panel, variable: str, found: dict[int, Pairing]) -> None:
-    sites, pairings = [panel.sites[n] for n in found], list(found.values())
-    with tables.attempt("geography", UK, variable=variable):
-        for term, gradient in geography.gradients(sites, pairings).items():
+    with tables.attempt("geography", UK, variable):
+        for term, gradient in geography.gradients(list(sites), pairings).items():
             unit, slope = f"per {geography.UNITS[term][0]}", gradient.natural
             tables.add(rows.Geography(variable, term, unit, slope, slope.p, gradient.standardised))
-    with tables.attempt("nations", UK, variable=variable):
-        nations = geography.nations(sites, pairings)
+    with tables.attempt("nations", UK, variable):
+        nations = geography.nations(list(sites), pairings)
         unit = f"against {nations.baseline}"
         for term, difference in nations.differences.items():
             tables.add(rows.Geography(variable, term, unit, difference, difference.p))

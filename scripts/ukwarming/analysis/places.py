@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from ukwarming.analysis.rows import MapCells, Town
-from ukwarming.analysis.subject import COMMON_SHARE, Scope
+from ukwarming.analysis.scope import COMMON_SHARE, Scope
 from ukwarming.analysis.tables import Tables
 from ukwarming.data import land
 from ukwarming.data.names import UK

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ukwarming.analysis.rows import Reference, ReferenceCheck, UkSeries
-from ukwarming.analysis.subject import Scope
+from ukwarming.analysis.scope import Scope
 from ukwarming.analysis.tables import Tables
 from ukwarming.errors import CannotFit
 from ukwarming.models import trends
@@ -19,8 +19,8 @@ def check_against(tables: Tables, reference: pd.Series, scope: Scope) -> None:
     if not (uk := tables.find(UkSeries)):
         raise CannotFit("there is no UK series to check")
     ours, theirs = Monthly((uk.year - 1970) * 12 + uk.month - 1, uk.tmean), Monthly.of(reference)
-    if not (base := theirs.base()) or not ours.base():
-        raise CannotFit("both series must cover 1961–1990")
+    if not (base := theirs.base(scope.baseline)) or not ours.base(scope.baseline):
+        raise CannotFit("both series must cover the baseline")
     both = {"stations": ours, "met_office": theirs.less(base.normals())}
     years = pd.DataFrame({name: series.annual(12) for name, series in both.items()}).dropna()
     years["difference"] = years["stations"] - years["met_office"]

@@ -20,7 +20,11 @@ Period: TypeAlias = Literal["record", "common"]
 Bounded = Annotated["Estimate", "{}=value low=low high=high"]
 Prefixed = Annotated["Estimate", "{}=value {}_low=low {}_high=high"]
 WithError = Annotated["Estimate", "{}=value se=se low=low high=high"]
-Worded = Annotated["Verdict", "evidence=evidence {}=text"]
+Worded = Annotated[
+    "Verdict",
+    "deciding_years=deciding_years p_without_them=p_without_them knot_without_steps=knot "
+    "p_without_steps=p evidence=evidence {}=text",
+]
 
 TABLES: dict[str, type["Row"]] = {}
 
@@ -39,15 +43,21 @@ class Row:
 
 
 class About(Row):
-    """What the figures and reports need to know of a station or joint series."""
+    """What the figures and reports need to know of a series."""
 
     station: str
     name: str
-    kind: Literal["station", "region", "reanalysis", "joint"]
+    kind: Literal["station", "region", "reanalysis", "joint", "estimate"]
+    start: str
     end: str
     baseline: str
     simulated: bool
     credits: tuple[str, ...]
+    note: str = ""
+
+    @property
+    def years(self) -> str:
+        return f"{self.start[:4]}–{self.end[:4]}"
 
 
 class Site(Row, table="stations"):
@@ -79,10 +89,15 @@ class Trend(Row, table="trends"):
     p: float
     estimated: int | None
     provisional: int | None
+    unit: str
 
     @property
     def years(self) -> str:
         return f"{self.start[:4]}–{self.end[:4]}"
+
+
+class AdjustedTrend(Trend, table="adjusted/trends"):
+    pass
 
 
 class Acceleration(Row, table="acceleration"):
@@ -99,28 +114,70 @@ class Acceleration(Row, table="acceleration"):
     change: Prefixed
     p_piecewise: float
     detectable_change: float
-    deciding_years: str | None
-    p_without_them: float | None
-    step: int | None
-    knot_without_steps: int | None
-    p_without_steps: float | None
     verdict: Worded
 
 
-class WithoutSteps(Row):
+class AdjustedAcceleration(Acceleration, table="adjusted/acceleration"):
+    pass
+
+
+class Area(Row, table="area"):
+    station: str
+    start: str
+    end: str
+    level: Prefixed
+    baseline: str
+    knot: int
+    knot_low: int
+    knot_high: int
+    rate_before: Prefixed
+    rate_after: Prefixed
+    p_piecewise: float
+    verdict: Annotated["Verdict", "evidence=evidence {}=text"]
+
+
+class Level(Row, table="levels"):
     station: str
     variable: str
-    period: Period
-    knot: int
-    change: float
-    p: float
-    step: int
+    year: int
+    level: Bounded
+    last_ten_years: float
+    baseline: str
+
+
+class Annual(Row, table="annual"):
+    station: str
+    variable: str
+    year: Array
+    value: Array
+    anomaly: Array
+    adjusted_anomaly: Array
+    rank: Array
+    adjusted_rank: Array
+    provisional: Array
+
+
+class Latest(Row, table="latest"):
+    station: str
+    variable: str
+    span: Literal["month", "season", "year"]
+    name: str
+    end: str
+    value: float
+    anomaly: float
+    adjusted_anomaly: float
+    rank: int
+    adjusted_rank: int
+    out_of: int
+    record: str
+    record_anomaly: float
+    provisional: bool
 
 
 class Model(Row, table="models"):
     station: str
     period: Period
-    model: str
+    model: Literal["linear", "quadratic", "piecewise"]
     rate_now: Prefixed
     parameters: int
     aic: float
@@ -147,6 +204,7 @@ class Contrast(Row, table="contrasts"):
     contrast: str
     estimate: WithError | None
     p: float
+    unit: str
 
 
 class Sensitivity(Row, table="sensitivity"):
@@ -166,7 +224,7 @@ class Autocorrelation(Row, table="autocorrelation"):
     noise_model: Array
 
 
-class FittedMonths(Row):
+class FittedMonths(Row, table="residuals"):
     station: str
     year: Array
     month: Array
@@ -181,23 +239,28 @@ class FittedMonths(Row):
         return self.year + (self.month - 0.5) / 12
 
 
-class WarmMonths(Row):
+class WarmMonths(Row, table="warm_months"):
     station: str
     year: Array
     month: Array
     very_warm: Array
 
 
-class Annual(Row):
+class Count(Row, table="counts"):
     station: str
-    variable: str
+    measure: Literal["frost_days", "hot_days"]
     year: Array
-    anomaly: Array
+    days: Array
 
 
-class Curve(Row):
+CurveName: TypeAlias = Literal[
+    "smooth", "linear", "quadratic", "piecewise", "frost_days", "hot_days"
+]
+
+
+class Curve(Row, table="curves"):
     station: str
-    curve: str
+    curve: CurveName
     time: Array
     value: Array
     low: Array
@@ -212,6 +275,9 @@ Measure: TypeAlias = Literal[
     "warm_month_probability_then",
     "warm_month_probability_now",
     "warm_month_odds_ratio",
+    "hot_days_then",
+    "hot_days_now",
+    "hot_day_odds_ratio",
 ]
 
 
@@ -272,6 +338,7 @@ class Comparison(Row, table="comparison"):
     q: float
     p: float
     against: str
+    against_rate: float
 
 
 class Geography(Row, table="geography"):
@@ -297,6 +364,16 @@ class Step(Row, table="steps"):
     common_rate_without_step: float | None
     rate_without_any_step: float | None
     neighbours: str
+    probability: float
+
+
+class Adjustment(Row, table="adjustments"):
+    station: str
+    variable: str
+    year: Array
+    adjustment: Array
+    low: Array
+    high: Array
 
 
 class Town(Row, table="towns"):

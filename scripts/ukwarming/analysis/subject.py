@@ -1,71 +1,66 @@
-"""What is analysed: a station or a joint series, over its record and the common period."""
+"""What is analysed: a station, a joint series or the estimate for a place."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from ukwarming.analysis.rows import Period
-from ukwarming.data.station import Station
+from ukwarming.analysis.rows import About
+from ukwarming.analysis.scope import Scope
+from ukwarming.data.station import Site, Station
 from ukwarming.models.series import Monthly
-from ukwarming.variables import TEMPERATURES
+from ukwarming.network.adjustment import AdjustedStation
+from ukwarming.variables import TEMPERATURES, TMEAN, VARIABLES
 
-COMMON_SHARE = 0.9
-
-
-@dataclass(frozen=True)
-class Scope:
-    since: int
-    harmonics: int
-
-
-def common_shortfall(months: np.ndarray, since: int, newest: int) -> str:
-    """Why a series with these months cannot be compared over the common period; empty if it can."""
-    first = (since - 1970) * 12
-    if newest < first:
-        return f"the data end before {since}"
-    share = (months >= first).sum() / (newest - first + 1)
-    return "" if share >= COMMON_SHARE else f"it has under 90% of the months since {since}"
-
-
-def periods(months: np.ndarray, since: int, newest: int) -> dict[Period, int]:
-    """The first year of each period over which a series with these months is analysed."""
-    if common_shortfall(months, since, newest):
-        return {"record": 0}
-    return {"record": 0, "common": since}
+FLAGS = "estimated", "provisional"
 
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    id: str
-    series: dict[str, Monthly]
-    """Each of TEMPERATURES, and af."""
+    about: About
     scope: Scope
-    newest: int
-    """The last month with a mean temperature anywhere."""
+    recorded: dict[str, Monthly]
+    """Each variable that it has."""
+    adjusted: dict[str, Monthly]
+    """The same variables. One that is not adjusted is the very same series."""
     flagged: dict[str, np.ndarray] = field(default_factory=dict)
-    """The months that are estimated, and those that are provisional."""
+    """The months with each of FLAGS."""
+    daily: pd.DataFrame | None = None
+
+    @property
+    def id(self) -> str:
+        return self.about.station
+
+    @property
+    def absolute(self) -> bool:
+        """Whether its values are measurements, and not only departures from normal."""
+        return self.about.kind not in ("joint", "estimate")
 
     @classmethod
-    def of(cls, station: Station, scope: Scope, newest: int) -> "Subject":
-        index = station.monthly.index.asi8
-        columns = {name: station.monthly[name].to_numpy() for name in station.monthly}
-        series = {
-            name: Monthly(index, columns[name]).without_gaps() for name in (*TEMPERATURES, "af")
-        }
-        flagged = {flag: index[columns[flag]] for flag in ("estimated", "provisional")}
-        return cls(station.id, series, scope, newest, flagged)
+    def of(cls, station: Station, adjusted: AdjustedStation, scope: Scope) -> "Subject":
+        monthly = station.monthly
+        index = monthly.index.asi8
+        every = {v: Monthly(index, monthly[v].to_numpy()).without_gaps() for v in VARIABLES}
+        recorded = {variable: series for variable, series in every.items() if len(series)}
+        changed = {v: adjusted.series(v) for v in TEMPERATURES if v in adjusted.adjustments}
+        about = introduce(station.id, station.name, station.kind, recorded, [station], scope)
+        flagged = {flag: index[monthly[flag].to_numpy()] for flag in FLAGS}
+        return cls(about, scope, recorded, recorded | changed, flagged, station.daily)
 
-    @cached_property
-    def shortfalls(self) -> dict[str, str]:
-        """`common_shortfall` for each of TEMPERATURES."""
-        since = self.scope.since
-        return {v: common_shortfall(self.series[v].index, since, self.newest) for v in TEMPERATURES}
 
-    @cached_property
-    def normal(self) -> float:
-        """The mean temperature over the baseline."""
-        return float(np.nanmean(self.series["tmean"].baseline_normals()))
-
-    def periods(self, variable: str = "tmean") -> dict[Period, int]:
-        return periods(self.series[variable].index, self.scope.since, self.newest)
+def introduce(
+    id_: str,
+    name: str,
+    kind: Any,
+    series: dict[str, Monthly],
+    sites: Sequence[Site],
+    scope: Scope,
+    note: str = "",
+) -> About:
+    """`sites` are those whose data it rests on."""
+    tmean, credits = series[TMEAN.name], tuple(dict.fromkeys(site.credit for site in sites))
+    return About(
+        id_, name, kind, *tmean.span, scope.baseline_of(tmean), sites[0].simulated, credits, note
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from ukwarming.analysis.rows import About, Curve, Extreme, LeftOut, Measure, Period, Row
+from ukwarming.analysis.rows import About, Curve, CurveName, Extreme, LeftOut, Measure, Period, Row
 from ukwarming.errors import CannotFit
 from ukwarming.variables import TMEAN
 
@@ -59,7 +59,7 @@ class Tables:
     def about(self) -> About:
         return self.rows[About][0]
 
-    def curve(self, name: str) -> Curve:
+    def curve(self, name: CurveName) -> Curve:
         return next(row for row in self.rows[Curve] if row.curve == name)
 
     def extremes(self, period: Period | None = None) -> dict[Measure, Extreme]:

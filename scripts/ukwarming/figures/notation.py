@@ -1,13 +1,19 @@
 """Numbers and lists as a reader should see them, in figures and reports alike."""
 
+import math
+import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from ukwarming.analysis.rows import Trend
+from ukwarming.analysis.rows import About
 from ukwarming.data.dates import MONTH_NAMES
+from ukwarming.data.names import AVERAGE
+from ukwarming.data.towns import POSITION_ID
 from ukwarming.models.estimates import Estimate
+from ukwarming.models.fragility import SOME_EVIDENCE
 
 PER_DECADE = "°C a decade"
+_ORDINALS = "", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"
 
 
 def decimal(value: float, places: int = 2, signed: bool = False) -> str:
@@ -61,14 +67,56 @@ def listing(items: Iterable[str], most: int = 8) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def trend_title(name: str, trend: Trend | None) -> str:
-    if not trend:
-        return f"{name}: too short a record for a trend"
-    if not sign(trend.rate):
-        return f"{name}: no detectable trend over {trend.years}"
-    verb = "warmed" if trend.rate.value > 0 else "cooled"
-    return f"{name} {verb} by {abs(trend.rate.value):.2f} {PER_DECADE} over {trend.years}"
+def sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))
+
+
+def reason(why: str) -> str:
+    """One of `left_out`'s reasons, as a sentence."""
+    why = re.sub("^too short", "the record is too short", why)
+    return f"{why[0].upper()}{why[1:]}."
+
+
+def where(about: About) -> str:
+    at = about.kind == "station" or about.station == POSITION_ID
+    within = about.kind in ("joint", "estimate") and about.station != AVERAGE
+    return f"{'at' if at else 'in' if within else 'for'} {about.name}"
+
+
+def warmed(rate: Estimate) -> str:
+    """To follow a name."""
+    if not sign(rate):
+        return f"showed no clear trend, at {estimate(rate, PER_DECADE)}"
+    return (
+        f"warmed by {estimate(rate, PER_DECADE)}"
+        if rate.value > 0
+        else f"cooled, at {estimate(rate, PER_DECADE)}"
+    )
+
+
+def from_average(anomaly: Estimate | float, baseline: str = "") -> str:
+    """As in 1.6 °C above the 1961–1990 average (1.2 to 2.0)."""
+    value = anomaly.value if isinstance(anomaly, Estimate) else anomaly
+    average = f"the {baseline} average" if baseline else "it"
+    text = f"{abs(value):.1f} °C {'below' if value < 0 else 'above'} {average}"
+    if not isinstance(anomaly, Estimate):
+        return text
+    low, high = (-anomaly.high, -anomaly.low) if value < 0 else (anomaly.low, anomaly.high)
+    return f"{text} ({interval(low, high, 1)})"
+
+
+def ranked(rank: int, out_of: float = math.inf) -> str:
+    """From whichever end is nearer: warmest, third warmest, 12th coldest."""
+    rank, word = (int(out_of) + 1 - rank, "coldest") if rank > out_of / 2 + 1 else (rank, "warmest")
+    suffix = {1: "st", 2: "nd", 3: "rd"}.get(0 if rank % 100 in (11, 12, 13) else rank % 10, "th")
+    return sentences(_ORDINALS[rank - 1] if rank < 10 else f"{rank}{suffix}", word)
+
+
+def difference_between(things: str, p: float) -> str:
+    found = "a" if p < SOME_EVIDENCE else "no detectable"
+    return f"{found} difference between {things} ({p_value(p)})"
 
 
 def capital(text: str) -> str:
-    return f"The{text[3:]}" if text.startswith("the ") else text
+    """Only of our own words, since a user's name stays as it was typed."""
+    return re.sub(r"^(the|at|in|for) ", lambda word: word[0].title(), text)

@@ -59,6 +59,11 @@ def render(name: str, about: Tables | Results, credit: str) -> dict[str, bytes]:
         return {suffix: _save(figure, suffix) for suffix in _SAVING}
 
 
+def without_credit(svg: str) -> str:
+    """For a report, which gives the credit once."""
+    return re.sub(r'(?s)<g id="credit">.*?</g>', "", svg)
+
+
 def _save(figure: Figure, suffix: str) -> bytes:
     content = io.BytesIO()
     figure.savefig(content, format=suffix, **_SAVING[suffix])

@@ -21,6 +21,7 @@ from ukwarming.models.estimates import Estimate
 
 INK, MUTED, GREY, FAINT = "#1f2933", "#5b6670", "#aab2b9", "#e6e9ec"
 WARM, PALE_WARM, COOL, PALE_COOL = "#b8401f", "#eba98c", "#23679b", "#9dc1dc"
+SAND = "#dcc49b"
 WIDTH, MARGIN, HEAD, FOOT = 6.8, 0.08, 0.72, 0.48
 for font in FONTS.glob("*.ttf"):
     fontManager.addfont(font)
@@ -90,7 +91,9 @@ def label(figure: Figure, title: str, subtitle: str, credit: str) -> None:
     size = 11.5 * min(1, 80 / len(title))
     figure.text(x, 1 - 0.22 / height, title, size=size, weight="bold")
     figure.text(x, 1 - 0.42 / height, subtitle, size=8.5 * min(1, 120 / len(subtitle)), color=MUTED)
-    figure.text(x, 0.06 / height, credit, size=6.5, color=MUTED)
+    figure.text(
+        x, 0.06 / height, credit, size=6.5 * min(1, 160 / len(credit)), color=MUTED, gid="credit"
+    )
 
 
 def boxes(
@@ -135,11 +138,15 @@ def colour_key(
     key.text(len(edges) + 0.2, 0.5, unit, size=7, va="center")
 
 
-def band(axes: Axes, curve: Curve, colour: str, **line: Any) -> None:
-    axes.fill_between(
-        curve.time, curve.low, curve.high, color=colour, alpha=0.16, linewidth=0, zorder=2
-    )
-    axes.plot(curve.time, curve.value, color=colour, **line)
+def band(axes: Axes, curve: Curve, colour: str) -> None:
+    ribbon(axes, curve.time, curve.value, curve.low, curve.high, colour)
+
+
+def ribbon(
+    axes: Axes, x: np.ndarray, y: np.ndarray, low: np.ndarray, high: np.ndarray, colour: str
+) -> None:
+    axes.fill_between(x, low, high, color=colour, alpha=0.16, linewidth=0, zorder=2)
+    axes.plot(x, y, color=colour)
 
 
 def broken_line(axes: Axes, x: np.ndarray, y: np.ndarray, step: float, **line: Any) -> None:

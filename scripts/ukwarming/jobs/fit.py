@@ -1,50 +1,59 @@
-"""The rules that fit models: to a batch of stations, to the focus station, and to the network."""
+"""The rules that fit models: to the network, to a batch of stations, and to the focus."""
 
-import pandas as pd
-
-from ukwarming.analysis import audit as auditing
-from ukwarming.analysis import focus as examining
-from ukwarming.analysis.network import compare
+from ukwarming.analysis import focus as focusing
+from ukwarming.analysis.joint import Network
+from ukwarming.analysis.network import analyse_network
+from ukwarming.analysis.places import add_places
 from ukwarming.analysis.reference import check_against
-from ukwarming.analysis.station import analyse, describe
-from ukwarming.analysis.subject import Scope, Subject
+from ukwarming.analysis.scope import Scope
+from ukwarming.analysis.station import analyse_station
 from ukwarming.analysis.tables import Tables
 from ukwarming.data.limits import check_size
-from ukwarming.data.names import UK
+from ukwarming.data.names import JOINT_NAMES, UK
 from ukwarming.data.reference import parse_reference
-from ukwarming.data.station import Station
 from ukwarming.errors import CannotFit, InputError
 from ukwarming.jobs import sources
 from ukwarming.jobs.files import load, load_each, save, save_each
 from ukwarming.jobs.inventory import Inventory
 from ukwarming.jobs.settings import Settings
+from ukwarming.network import adjustment
+from ukwarming.network.interpolation import Interpolator
 from ukwarming.network.panel import Panel
-from ukwarming.variables import TEMPERATURES
+from ukwarming.network.regions import find_regions
+from ukwarming.variables import TMEAN
 
 
-def stations(settings: Settings, inventory: str, records: str, batch: str, fits: str) -> None:
+def adjust(records: str, adjusted: str) -> None:
+    save_each(adjusted, ((s.id, s) for s in adjustment.adjust(load_each(records))))
+
+
+def stations(
+    settings: Settings, inventory: str, records: str, adjusted: str, batch: str, fits: str
+) -> None:
     found = load(inventory)
-
-    def fitted(station: Station) -> tuple[str, Tables]:
-        tables = analyse(_subject(station, settings, found))
-        describe(station, tables)
-        return station.id, tables
-
-    save_each(fits, map(fitted, load_each(records, found.batch(int(batch)))))
+    ids, scope = found.batch(int(batch)), scope_of(settings, found)
+    pairs = zip(load_each(records, ids), load_each(adjusted, ids))
+    save_each(fits, zip(ids, (analyse_station(*pair, scope) for pair in pairs)))
 
 
-def focus(settings: Settings, inventory: str, records: str, fit: str) -> None:
+def focus(settings: Settings, inventory: str, records: str, adjusted: str, fit: str) -> None:
     found = load(inventory)
-    (station,) = load_each(records, [found.focus])
-    save(fit, examining.examine(_subject(station, settings, found)))
+    every, scope = list(load_each(adjusted)), scope_of(settings, found)
+    if found.place:
+        tables = focusing.examine_place(found.place, Network(load_each(records), every, scope))
+    elif found.focus in JOINT_NAMES:
+        tables = focusing.examine_joint(found.focus, Network(load_each(records), every, scope))
+    else:
+        tables = focusing.examine_station(next(load_each(records, [found.focus])), every, scope)
+    save(fit, tables)
 
 
-def network(settings: Settings, records: str, fit: str) -> None:
-    panel, scope = Panel.of(load_each(records), (*TEMPERATURES, "af")), _scope(settings)
-    reference = sources.reference(settings)
-    tables = compare(panel, scope)
+def network(settings: Settings, inventory: str, records: str, adjusted: str, fit: str) -> None:
+    found, reference = load(inventory), sources.reference(settings)
+    scope = scope_of(settings, found)
+    tables = analyse_network(Network(load_each(records), list(load_each(adjusted)), scope))
     with tables.attempt("reference", UK):
-        if any(site.simulated for site in panel.sites):
+        if found.simulated:
             raise CannotFit("the stations are simulated")
         if reference is None:
             raise CannotFit("no reference was given")
@@ -59,13 +68,18 @@ def network(settings: Settings, records: str, fit: str) -> None:
     save(fit, tables)
 
 
-def audit(settings: Settings, records: str, variable: str, fit: str) -> None:
-    save(fit, auditing.audit(Panel.of(load_each(records), [variable]), variable, _scope(settings)))
+def places(settings: Settings, inventory: str, adjusted: str, fit: str) -> None:
+    tables, every = Tables(), list(load_each(adjusted))
+    regions, _ = find_regions(Panel.of(every, [TMEAN.name]))
+    if regions and regions[0].id == UK:
+        scope = scope_of(settings, load(inventory))
+        add_places(tables, Interpolator(every, scope.baseline), scope)
+    else:
+        tables.leave_out(UK, "towns and maps", "the stations do not cover the UK")
+    save(fit, tables)
 
 
-def _scope(settings: Settings) -> Scope:
-    return Scope(settings.since, settings.harmonics)
-
-
-def _subject(station: Station, settings: Settings, found: Inventory) -> Subject:
-    return Subject.of(station, _scope(settings), pd.Period(found.newest).ordinal)
+def scope_of(settings: Settings, found: Inventory) -> Scope:
+    year, month = map(int, found.newest.split("-"))
+    newest = (year - 1970) * 12 + month - 1
+    return Scope(newest, settings.since, settings.harmonics, settings.baseline, settings.hot_day)

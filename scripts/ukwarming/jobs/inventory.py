@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ukwarming.data.names import file_stem
+from ukwarming.data.towns import Place
 
 BATCHES = 8
 """Stations are fitted in this many jobs, however many there are, since each job has a cost."""
@@ -14,6 +15,8 @@ class Inventory:
     fingerprint: str
     ids: list[str]
     focus: str
+    place: Place | None
+    """Where the focus is, if it is a town or a position."""
     newest: str
     """The last month with a mean temperature anywhere, as 2024-12."""
     simulated: bool

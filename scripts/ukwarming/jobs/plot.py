@@ -12,12 +12,12 @@ from ukwarming.report.sources import credit
 
 def station(name: str, station_id: str, fits: str, files: list[str]) -> None:
     (own,) = load_each(fits, [station_id])
-    _draw(name, own, credit([own.about]), files)
+    _draw(name, own, credit(own.about), files)
 
 
 def figure(name: str, results: str, files: list[str]) -> None:
     loaded = load(results)
-    _draw(name, loaded, credit(loaded.tables.all(About)), files)
+    _draw(name, loaded, credit(*loaded.tables.all(About)), files)
 
 
 def _draw(name: str, about: Tables | Results, foot: str, files: list[str]) -> None:

@@ -14,6 +14,7 @@ from ukwarming.data.station import Station
 from ukwarming.errors import InputError
 from ukwarming.jobs import sources
 from ukwarming.jobs.files import file_hash, save, save_each
+from ukwarming.jobs.focus import choose
 from ukwarming.jobs.inventory import Inventory
 from ukwarming.jobs.settings import DEMO, Settings
 
@@ -45,21 +46,14 @@ def stations(settings: Settings, fingerprint: str, inventory: str, records: str)
     if mixed:
         raise InputError("source mixes simulated stations with real ones; keep them apart")
 
-    focus = _focus(settings, list(kept), known)
+    offered = addresses.catalogue() if addresses.is_address(settings.source) else known
+    focus, place = choose(settings.focus, kept, offered)
     newest = str(max(station.observed[-1] for station in kept.values()))
     save_each(records, kept.items())
-    save(inventory, Inventory(fingerprint, list(kept), focus, newest, simulated, left_out, inputs))
-
-
-def _focus(settings: Settings, ids: list[str], known: list[str]) -> str:
-    """The one place where the setting is checked. It arrives as it was typed."""
-    if not (chosen := settings.focus):
-        return "cambridge" if "cambridge" in ids else ids[0]
-    if chosen not in ids:
-        offered = addresses.catalogue() if addresses.is_address(settings.source) else known
-        addresses.check_known("focus", [chosen], offered)
-        raise InputError(f"focus: {chosen!r} is left out by stations, exclude or until")
-    return chosen
+    save(
+        inventory,
+        Inventory(fingerprint, list(kept), focus, place, newest, simulated, left_out, inputs),
+    )
 
 
 def _from_files(settings: Settings) -> tuple[Found, list[tuple[str, str]]]:

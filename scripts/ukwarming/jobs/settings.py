@@ -25,6 +25,8 @@ class Settings(NamedTuple):
     until: str | None
     """A month, as 2024-12."""
     harmonics: int
+    baseline: tuple[int, int]
+    hot_day: float
     reference: str | None
     outdir: str
 
@@ -37,6 +39,9 @@ class Settings(NamedTuple):
         until = config["until"] and f"{config['until']}-12"[:7]
         if until and int(until[:4]) < config["since"]:
             raise InputError(f"until ({config['until']}) is before since ({config['since']})")
+        first, last = int(config["baseline"][:4]), int(config["baseline"][-4:])
+        if last - first < 9:
+            raise InputError(f"baseline ({config['baseline']}) must span at least ten years")
         settings = cls(**config)._replace(
             source=source,
             stations=_ids(config["stations"]),
@@ -44,6 +49,8 @@ class Settings(NamedTuple):
             since=int(config["since"]),
             until=until,
             harmonics=int(config["harmonics"]),
+            baseline=(first, last),
+            hot_day=float(config["hot_day"]),
             reference=None if reference.lower() == "none" else _place(reference),
             outdir=_place(config["outdir"] or ("results/demo" if source == DEMO else "results")),
         )

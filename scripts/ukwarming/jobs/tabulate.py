@@ -4,11 +4,11 @@ from ukwarming.analysis.changes import Change
 from ukwarming.analysis.columns import to_csv
 from ukwarming.analysis.results import Results
 from ukwarming.analysis.rows import TABLES, Trend
-from ukwarming.analysis.subject import Scope
+from ukwarming.analysis.station import add_q_values
 from ukwarming.analysis.tables import Tables
-from ukwarming.analysis.verdicts import conclude
 from ukwarming.jobs import history
 from ukwarming.jobs.files import load, load_each, save, write
+from ukwarming.jobs.fit import scope_of
 from ukwarming.jobs.settings import Settings
 from ukwarming.report import summary as wording
 
@@ -20,7 +20,7 @@ def gather(
     fits: list[str],
     focus: str,
     network: str,
-    audits: list[str],
+    places: str,
     tables: list[str],
     provenance: str,
     changes: str,
@@ -34,11 +34,10 @@ def gather(
     batches = [load_each(path) for path in fits]
     for station in found.ids:
         everything.extend(next(batches[found.batch_of[station]]))
-    for path in focus, network, *audits:
+    for path in focus, network, places:
         everything.extend(load(path))
-    conclude(everything)
-    scope = Scope(settings.since, settings.harmonics)
-    gathered = Results(everything, found.focus, found.newest, scope)
+    add_q_values(everything)
+    gathered = Results(everything, found.focus, scope_of(settings, found))
 
     for kind, path in zip(TABLES.values(), tables):
         write(path, to_csv(kind, everything.rows[kind], found.simulated))

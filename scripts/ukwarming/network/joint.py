@@ -7,22 +7,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ukwarming.models.series import Monthly
+from ukwarming.models.series import BASELINE, Monthly, Years
 from ukwarming.network.panel import Panel
 
 
 @dataclass(frozen=True, eq=False)
 class JointSeries:
     anomalies: Monthly
-    """From 1961-1990 or, where the series does not cover those years, from its own mean."""
-    stations: np.ndarray
-    """How many stations reported in each of those months."""
-    normals: np.ndarray
-    """Calendar months by stations, on the same baseline."""
+    """From the baseline or, where the series does not cover those years, from its own mean."""
     mean_normals: np.ndarray
+    """The stations' own, on the same baseline."""
 
 
-def join(panel: Panel, variable: str, weights: np.ndarray, enough: int) -> JointSeries | None:
+def join(
+    panel: Panel, variable: str, weights: np.ndarray, enough: int, baseline: Years = BASELINE
+) -> JointSeries | None:
     """Weighted least squares, for the months in which `enough` weighted stations report."""
     values = panel.values[variable]
     present = np.isfinite(values) & (weights > 0)
@@ -35,11 +34,11 @@ def join(panel: Panel, variable: str, weights: np.ndarray, enough: int) -> Joint
         rows = used & (panel.index % 12 == month)
         shared[rows], normals[month] = two_way(values[rows], present[rows] * weights)
     series = panel.series(shared)
-    baseline = series.baseline_normals()
-    normals += baseline[:, None]
+    zero = series.baseline_normals(baseline)
+    normals += zero[:, None]
     known = np.isfinite(normals) * weights
     mean_normals = np.nansum(normals * known, axis=1) / known.sum(axis=1).clip(1e-12)
-    return JointSeries(series.less(baseline), counts[used], normals, mean_normals)
+    return JointSeries(series.less(zero), mean_normals)
 
 
 def two_way(values: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

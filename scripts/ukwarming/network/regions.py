@@ -6,7 +6,8 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from ukwarming.data import land
-from ukwarming.data.names import AVERAGE, NATIONS, UK
+from ukwarming.data.names import AVERAGE, JOINT_NAMES, NATIONS, UK
+from ukwarming.errors import CannotFit
 from ukwarming.network.panel import Panel
 
 UK_STATIONS, OTHER_STATIONS = 5, 2
@@ -25,23 +26,29 @@ class Region:
 
 def find_regions(panel: Panel) -> tuple[list[Region], list[tuple[str, str]]]:
     """The regions, widest first, and each id left out of the UK's series with the reason."""
-    placed = np.isfinite(panel.positions).all(axis=1)
+    stations = np.array([site.kind == "station" for site in panel.sites])
+    placed = np.isfinite(panel.positions).all(axis=1) & stations
     inside = placed.copy()
     shore_and_land = KDTree(land.project(np.vstack([land.cells(), *land.coast()])))
     inside[placed] = shore_and_land.query(panel.positions[placed])[0] < OFFSHORE_KM
     left_out = [
         (panel.ids[n], "it lies outside the UK" if placed[n] else "it has no position")
-        for n in np.flatnonzero(~inside)
+        for n in np.flatnonzero(~inside & stations)
+    ]
+    left_out += [
+        (panel.ids[n], f"it is a {panel.sites[n].kind}, not a station")
+        for n in np.flatnonzero(~stations)
     ]
     weights, covered = _area_weights(panel.positions, inside)
     together = (np.isfinite(panel.values["tmean"]) & inside).sum(axis=1).max()
     if together < UK_STATIONS or covered < COVERED_SHARE:
         reason = (
-            f"it needs {UK_STATIONS} UK stations reporting together (there are {together}), with "
-            f"two thirds of the land within {COVERED_WITHIN_KM} km of one ({covered:.0%} is)"
+            f"it needs {UK_STATIONS} UK stations reporting together, and has {together or 'none'}"
         )
-        average = Region(AVERAGE, np.ones(len(inside)), OTHER_STATIONS)
-        return [average] if len(inside) > 1 else [], [(UK, reason), *left_out]
+        if together >= UK_STATIONS:
+            reason = f"only {covered:.0%} of the land is within {COVERED_WITHIN_KM} km of a station"
+        average = Region(AVERAGE, stations.astype(float), OTHER_STATIONS)
+        return [average] if stations.sum() > 1 else [], [(UK, reason), *left_out]
     regions = [Region(UK, weights, UK_STATIONS)]
     for nation, name in NATIONS.items():
         own = weights * [site.nation == name for site in panel.sites]
@@ -50,6 +57,14 @@ def find_regions(panel: Panel) -> tuple[list[Region], list[tuple[str, str]]]:
         else:
             left_out.append((nation, f"it has fewer than {OTHER_STATIONS} stations"))
     return regions, left_out
+
+
+def region_named(id_: str, regions: list[Region], left_out: list[tuple[str, str]]) -> Region:
+    """Given what `find_regions` found."""
+    if found := next((region for region in regions if region.id == id_), None):
+        return found
+    reason = dict(left_out).get(id_) or dict(left_out).get(UK) or "the UK's takes its place"
+    raise CannotFit(f"there is no series for {JOINT_NAMES[id_]}: {reason}")
 
 
 def _area_weights(positions: np.ndarray, inside: np.ndarray) -> tuple[np.ndarray, float]:

@@ -1,10 +1,17 @@
 """The parts that a report is made of, as plain data for both the web page and the PDF."""
 
-from collections.abc import Sequence
+import tomllib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeAlias
 
 from ukwarming.analysis.rows import Row
+from ukwarming.figures.notation import sentences
+
+TEMPLATES = Path(__file__).with_name("templates")
+METHOD = tomllib.loads((TEMPLATES / "method.toml").read_text(encoding="utf-8"))
+NONE = "–"
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,24 @@ class Equation:
     kind: str = "equation"
 
 
+@dataclass(frozen=True)
+class Drawing:
+    """A place for the figure of this name, to be filled if there is one."""
+
+    name: str
+
+
 Block: TypeAlias = Text | Picture | Grid | Equation
+Part: TypeAlias = Block | Drawing | None
+
+
+def paragraph(*said: str, lead: str = "") -> Text | None:
+    return Text(sentences(*said), lead) if any(said) else None
+
+
+def grid(head: list[str], lines: Iterable[Iterable[str | Cell]], caption: str) -> Grid | None:
+    cells = [[cell if isinstance(cell, Cell) else Cell(cell) for cell in line] for line in lines]
+    return Grid(head, cells, caption) if cells else None
 
 
 @dataclass(frozen=True)

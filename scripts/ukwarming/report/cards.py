@@ -3,23 +3,39 @@
 from ukwarming.analysis.results import Results
 from ukwarming.analysis.rows import Town
 from ukwarming.figures import notation as num
-from ukwarming.report import acceleration, findings
+from ukwarming.report.answers import answers, level_headline, rate_headline
 from ukwarming.report.blocks import Answer
+from ukwarming.report.sections import extremes, sites
 
 
 def station_card(results: Results, station: str) -> list[Answer]:
     own = results.of[station]
-    return [
-        Answer("How fast?", "", findings.rate(own)),
-        Answer("Has it sped up?", "", acceleration.in_brief(own)),
-        Answer("Changes at the site", "", " ".join(findings.audit(own))),
-    ]
+    more = {
+        "What about frost and heat?": extremes.in_brief(own, results.scope.hot_day),
+        "Has the site changed?": num.sentences(sites.in_brief(own), sites.estimated_months(own)),
+    }
+    return answers(results, station) + [Answer(q, "", text) for q, text in more.items() if text]
 
 
 def town_card(results: Results, town: Town) -> list[Answer]:
+    baseline, years = results.widest.about.baseline, f"{town.first_year}–{town.year}"
+    stations = num.listing(town.stations.split("; "))
     return [
         Answer(
-            "How much warmer?", f"About {town.level.value:.1f} °C warmer", num.estimate(town.level)
+            "How much warmer is it?",
+            level_headline(town.level, baseline),
+            f"In {town.year} the estimated climate in {town.name} stood "
+            f"{num.from_average(town.level, baseline)}.",
         ),
-        Answer("How fast?", f"{town.rate.value:.2f} {num.PER_DECADE}", num.estimate(town.rate)),
+        Answer(
+            "How fast is it warming?",
+            f"{rate_headline(town.rate)} over {years}",
+            f"Over {years} {town.name} {num.warmed(town.rate)}.",
+        ),
+        Answer(
+            "Where does this come from?",
+            "",
+            f"It is an estimate between weather stations, above all {stations}. "
+            "The ranges allow for that.",
+        ),
     ]

@@ -6,8 +6,7 @@ from typing import Any
 import typst
 
 from ukwarming.figures import FONTS
-from ukwarming.report.blocks import Document, Picture
-from ukwarming.report.document import TEMPLATES
+from ukwarming.report.blocks import TEMPLATES, Document, Picture
 
 
 def to_pdf(document: Document) -> bytes:

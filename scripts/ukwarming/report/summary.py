@@ -1,25 +1,31 @@
 """The lines with which a run ends."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
-from ukwarming.analysis import rows as r
 from ukwarming.analysis.changes import Change
 from ukwarming.analysis.results import Results
+from ukwarming.analysis.rows import Latest
+from ukwarming.data.names import UK
 from ukwarming.figures import notation as num
-from ukwarming.report import overview, sources
+from ukwarming.report import sources
+from ukwarming.report.answers import answers, standing
 
 
 def closing_lines(results: Results, changes: list[Change]) -> list[str]:
-    checked = results.tables.find(r.ReferenceCheck)
-    return [
-        *filter(None, [sources.warning(results.tables.all(r.About))]),
-        sources.recency(results),
-        *sources.left_out(results, "reading", "everything", "UK series"),
+    several, unchecked = len(results.stations) > 1, results.of[UK].why_not("reference")
+    lines = [
+        sources.warning(results.own.about),
+        f"{sources.title(results)}. {sources.dateline(results)}",
+        *sources.left_out(results, "reading", "everything", *["UK series"] * several),
         *sources.impossible_months(results),
-        *([] if checked else [overview.reference(results)]),
+        f"The check against the Met Office’s UK series was not made: {unchecked}."
+        if unchecked and results.joint == UK
+        else "",
         *_changes(results, changes),
-        *(line for pair in overview.answers(results) for line in ("", *pair)),
+        *_news(results, changes),
     ]
+    replies = answers(results, results.focus)
+    return [*filter(None, lines), *(f"\n{a.question} {a.headline}.\n{a.text}" for a in replies)]
 
 
 def _changes(results: Results, changes: list[Change]) -> list[str]:
@@ -38,3 +44,25 @@ def _changes(results: Results, changes: list[Change]) -> list[str]:
             for row in shown
         ),
     ]
+
+
+def _news(results: Results, changes: list[Change]) -> list[str]:
+    """How the periods that the new months completed rank at the focus, and any records."""
+    new = {(row.station, row.when) for row in changes if row.change == "new month"}
+    months, about = {month for _, month in new}, results.own.about
+    lines = [
+        f"{row.name.capitalize()} {num.where(about)} was "
+        f"{num.from_average(row.adjusted_anomaly, about.baseline)}, the {standing(row)}"
+        f"{' (provisional)' * bool(row.provisional)}."
+        for row in results.own.all(Latest)
+        if row.end in months
+    ]
+    records = defaultdict(list)
+    for row in results.tables.all(Latest):
+        if (row.station, row.end) in new and row.adjusted_rank == 1 < row.out_of:
+            records[row.name].append(results.name(row.station))
+    lines += [
+        f"{name.capitalize()} was the warmest on record at {num.listing(stations, 5)}."
+        for name, stations in records.items()
+    ]
+    return ["What the new months brought:", *(f"  {line}" for line in lines)] if lines else []

@@ -4,8 +4,8 @@ from matplotlib.figure import Figure
 
 from ukwarming.analysis import rows
 from ukwarming.analysis.results import Results
-from ukwarming.figures import notation as num
 from ukwarming.figures import style as st
+from ukwarming.figures.per_station import stations
 from ukwarming.figures.plot import Plot
 
 
@@ -14,22 +14,22 @@ def plot(results: Results) -> Plot:
     annual, reference = joint.need(rows.Annual, "trend"), results.tables.find(rows.Reference)
 
     def draw() -> Figure:
-        figure = st.canvas(2.8)
+        figure = st.canvas(2.5)
         axes = st.panel(figure, right=st.WIDTH - 1.05)
         axes.axhline(0, color=st.MUTED, linewidth=0.6)
-        labels = [(annual.anomaly[-1], "These stations", st.WARM)]
+        labels = [(annual.adjusted_anomaly[-1], "These stations", st.WARM)]
         if reference:
             axes.plot(reference.year, reference.met_office, color=st.PALE_COOL, linewidth=3.2)
             labels.append((reference.met_office[-1], "Met Office", st.COOL))
-        st.broken_line(axes, annual.year, annual.anomaly, 1, color=st.WARM, linewidth=1)
+        st.broken_line(axes, annual.year, annual.adjusted_anomaly, 1, color=st.WARM, linewidth=1)
         st.end_labels(axes, labels, 0.18)
         return figure
 
-    text = "The red line is fitted to all stations at once, so openings and closures make no trend."
+    text = "The red line is the joint series."
     if reference:
-        text += " It can be checked against the blue, from the Met Office’s far denser network."
+        text += " The blue is from the Met Office’s far denser network."
     return Plot(
-        num.trend_title(num.capital(joint.about.name), joint.find(rows.Trend)),
+        stations.plot(joint).title,
         f"Annual mean temperature, °C from the {joint.about.baseline} average",
         text,
         [annual, *filter(None, [reference])],

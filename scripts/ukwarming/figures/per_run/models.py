@@ -20,12 +20,12 @@ def plot(results: Results) -> Plot:
     own = results.own
     own.need(rows.Model, "acceleration", "record")
     annual, models = own.need(rows.Annual, "trend"), own.all(rows.Model, "record")
-    curves = [own.curve(row.model.replace("linear", "record")) for row in models]
+    curves = [own.curve(row.model) for row in models]
 
     def draw() -> Figure:
-        figure, labels = st.canvas(2.9), []
+        figure, labels = st.canvas(2.6), []
         axes = st.panel(figure, right=st.WIDTH - 1.3)
-        axes.plot(annual.year + 0.5, annual.anomaly, "o", color=st.GREY, markersize=2.6)
+        axes.plot(annual.year + 0.5, annual.adjusted_anomaly, "o", color=st.GREY, markersize=2.6)
         st.band(axes, curves[0], st.INK)
         for row, curve in zip(models, curves):
             colour, dashes = LOOKS[row.model]
@@ -37,11 +37,11 @@ def plot(results: Results) -> Plot:
 
     low, *_, high = sorted(row.rate_now.value for row in models)
     return Plot(
-        f"Three models put the latest rate at {own.about.name} at "
+        f"Three models put the latest rate {num.where(own.about)} at "
         f"{num.interval(low, high)} {PER_DECADE}",
         f"Annual mean temperature, °C from the {own.about.baseline} average",
         "Compare the gaps between the lines with the scatter of the years and with the straight "
-        "line’s 95% band. A curve always fits a little better, and is least sure at its ends.",
+        "line’s 95% range. A curve always fits a little better, and is least sure at its ends.",
         [annual, *curves, *models],
         draw,
     )

@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 from ukwarming.analysis import rows
 from ukwarming.analysis.results import Results
 from ukwarming.data.dates import MONTH_NAMES
+from ukwarming.figures import notation as num
 from ukwarming.figures import style as st
 from ukwarming.figures.notation import decimal
 from ukwarming.figures.plot import Plot
@@ -48,7 +49,7 @@ def plot(results: Results) -> Plot:
         return figure
 
     return Plot(
-        f"One month’s residual at {own.about.name} has a correlation of "
+        f"One month’s residual {num.where(own.about)} has a correlation of "
         f"{decimal(lags.residuals[0])} with the next",
         "What the linear model leaves over (grey), and what the noise model expects (red)",
         "Look for drift over time, months outside the model’s range, correlation that outlasts the "

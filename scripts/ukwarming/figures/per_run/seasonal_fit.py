@@ -4,6 +4,8 @@ from matplotlib.figure import Figure
 
 from ukwarming.analysis import rows
 from ukwarming.analysis.results import Results
+from ukwarming.errors import CannotFit
+from ukwarming.figures import notation as num
 from ukwarming.figures import style as st
 from ukwarming.figures.plot import Plot
 
@@ -12,10 +14,18 @@ SHOWN_YEARS = 6
 
 def plot(results: Results) -> Plot:
     own = results.own
+    if own.about.kind in ("joint", "estimate"):
+        raise CannotFit("the series holds only departures from normal")
+    bend = own.find(rows.AdjustedAcceleration, "record")
+    rest = (
+        "weather, and the bend that a straight line misses"
+        if bend and bend.verdict.established
+        else "the weather"
+    )
     cycle, months = own.need(rows.Cycle, "trend"), own.need(rows.FittedMonths, "trend")
 
     def draw() -> Figure:
-        figure, shown = st.canvas(2.7), months.year > months.year[-1] - SHOWN_YEARS
+        figure, shown = st.canvas(2.3), months.year > months.year[-1] - SHOWN_YEARS
         axes = st.panel(figure, right=st.WIDTH - 1.05)
         time, values, fitted = months.time[shown], months.value[shown], months.fitted[shown]
         axes.vlines(time, fitted, values, st.GREY, linewidth=0.6)
@@ -31,10 +41,11 @@ def plot(results: Results) -> Plot:
         return figure
 
     return Plot(
-        f"Seasons at {own.about.name} swing {cycle.amplitude.value:.1f} °C about the trend",
+        f"Seasons {num.where(own.about)} swing {cycle.amplitude.value:.1f} °C about the trend",
         "Monthly mean temperature in the record’s last years, °C",
-        f"The model is a slow trend plus a repeating cycle, which peaks about {cycle.peak_date}. "
-        "The grey stalks are what it leaves over, which sets the width of each range.",
+        f"The linear model is a slow trend plus a repeating cycle, which peaks about "
+        f"{cycle.peak_date}. "
+        f"The grey stalks are what it leaves over: {rest}.",
         [months],
         draw,
     )

@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 from ukwarming.analysis import rows
 from ukwarming.analysis.results import Results
 from ukwarming.errors import CannotFit
+from ukwarming.figures import notation as num
 from ukwarming.figures import style as st
 from ukwarming.figures.notation import PER_DECADE, decimal
 from ukwarming.figures.plot import Plot
@@ -14,7 +15,7 @@ from ukwarming.models.fragility import SOME_EVIDENCE
 
 def plot(results: Results) -> Plot:
     own = results.own
-    year = own.need(rows.Trend, "trend")
+    year = own.need(rows.AdjustedTrend, "trend")
     found = {row.contrast: row for row in own.all(rows.Contrast, year.period)}
     if not (test := found.get("seasons_differ")):
         raise CannotFit(own.why_not("seasons"))
@@ -34,7 +35,7 @@ def plot(results: Results) -> Plot:
 
     finding = "Rates differ" if test.p < SOME_EVIDENCE else "No detectable difference"
     return Plot(
-        f"{finding} between the seasons at {own.about.name}",
+        f"{finding} between the seasons {num.where(own.about)}",
         f"Rate in each season, {year.years}, {PER_DECADE}, with 95% ranges",
         "Each season has a quarter of the data, so its range is wider than the whole year’s. "
         "Winter is December to February.",

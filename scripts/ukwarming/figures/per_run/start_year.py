@@ -23,9 +23,9 @@ def plot(results: Results) -> Plot:
     ).T
 
     def draw() -> Figure:
-        figure, labels = st.canvas(2.7), []
+        figure, labels = st.canvas(2.4), []
         left = st.panel(figure, right=3.2, top=0.85)
-        st.band(left, rows.Curve(results.focus, "", years, rates, lows, highs), st.INK)
+        st.ribbon(left, years, rates, lows, highs, st.INK)
         left.axhline(0, color=st.MUTED, linewidth=0.6)
         left.set_title(f"Rate, {PER_DECADE}")
         right = st.panel(figure, 3.8, st.WIDTH - 0.75, top=0.85)
@@ -42,10 +42,10 @@ def plot(results: Results) -> Plot:
         return figure
 
     return Plot(
-        f"The start year moves the rate at {own.about.name} from "
+        f"The start year moves the rate {num.where(own.about)} from "
         f"{num.interval(rates.min(), rates.max())} {PER_DECADE}",
         f"Fits from each start year to {own.about.end[:4]}",
-        "Later starts leave fewer years, so the 95% band widens. On the right, a test finds a "
+        "Later starts leave fewer years, so the 95% range widens. On the right, a test finds a "
         "change only below the line at 0.05; a steep stretch means that a few years decide it.",
         starts,
         draw,

@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 
 from ukwarming.analysis import rows
 from ukwarming.analysis.results import Results
+from ukwarming.errors import CannotFit
 from ukwarming.figures import style as st
 from ukwarming.figures.notation import decimal
 from ukwarming.figures.plot import Plot
@@ -18,16 +19,17 @@ def plot(results: Results) -> Plot:
     joint = results.widest
     annual = joint.need(rows.Annual, "trend")
     sites = sorted(results.stations, key=lambda site: site.latitude or 0)
-    found = (results.of[site.station].find(rows.Annual, variable="joint") for site in sites)
-    shown = [row for row in found if row and len(row.year)]
+    alike = (site.station for site in sites if site.baseline == joint.about.baseline)
+    if not (shown := [row for station in alike for row in results.of[station].all(rows.Annual)]):
+        raise CannotFit(f"no station covers {joint.about.baseline}")
     shown = shown[:: -(len(shown) // -MOST_ROWS)]
 
     def draw() -> Figure:
-        figure = st.canvas(1.4 + max(1, 0.098 * len(shown)))
+        figure = st.canvas(1.4 + max(1, 0.09 * len(shown)))
         axes = st.panel(figure, 1.15, top=0.9, grid="")
         years = np.concatenate([row.year for row in shown])
         heights = np.repeat(np.arange(len(shown)), [len(row.year) for row in shown])
-        classes = np.digitize(np.concatenate([row.anomaly for row in shown]), CLASS_EDGES)
+        classes = np.digitize(np.concatenate([row.adjusted_anomaly for row in shown]), CLASS_EDGES)
         colours = colormaps["RdBu_r"]([0.04, 0.16, 0.28, 0.4, 0.6, 0.7, 0.79, 0.89, 1.0])
         for n, colour in enumerate(colours):
             st.boxes(axes, years[classes == n], heights[classes == n] - 0.45, 1, 0.9, colour)
@@ -40,10 +42,12 @@ def plot(results: Results) -> Plot:
         return figure
 
     return Plot(
-        f"Across these stations the warmest year so far was {annual.year[annual.anomaly.argmax()]}",
+        f"Across these stations the warmest year so far was "
+        f"{annual.year[annual.adjusted_anomaly.argmax()]}",
         f"Annual mean temperature, °C from the {joint.about.baseline} average",
-        "Stations with positions run from north to south, and a large network is sampled. "
-        "Vertical stripes are weather that they share, and white is missing data.",
+        "Stations that cover those years, from north to south where their positions are known. "
+        "Vertical stripes are weather that they share, and white years are "
+        "incomplete.",
         shown,
         draw,
     )

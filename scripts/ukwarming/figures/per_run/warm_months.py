@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 from ukwarming.analysis import rows
 from ukwarming.analysis.results import Results
 from ukwarming.data.dates import MONTH_NAMES
+from ukwarming.figures import notation as num
 from ukwarming.figures import style as st
 from ukwarming.figures.plot import Plot
 
@@ -15,7 +16,7 @@ def plot(results: Results) -> Plot:
     share = own.extremes("record")["warm_month_share"]
 
     def draw() -> Figure:
-        figure = st.canvas(2.6)
+        figure = st.canvas(2.4)
         axes = st.panel(figure, top=0.62, grid="")
         for chosen, colour in (~months.very_warm, st.FAINT), (months.very_warm, st.WARM):
             st.boxes(axes, months.year[chosen], months.month[chosen] - 1.42, 0.84, 0.84, colour)
@@ -25,8 +26,9 @@ def plot(results: Results) -> Plot:
         return figure
 
     return Plot(
-        f"{share.estimate.value:.0%} of months at {own.about.name} were very warm in {share.years}",
-        f"Red months were above their calendar month’s 90th percentile for {own.about.baseline}",
+        f"{share.estimate.value:.0%} of months {num.where(own.about)} were very warm "
+        f"in {share.years}",
+        f"Red months beat nine in ten of that calendar month’s values in {own.about.baseline}",
         "In an unchanged climate one square in ten would be red, evenly from left to right. "
         "White squares have no data.",
         [months, share],

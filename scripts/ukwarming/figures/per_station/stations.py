@@ -1,35 +1,50 @@
-"""A station's annual means and trend."""
+"""The lead chart: each year, and a smooth curve that ends at the warming so far."""
 
 from matplotlib.figure import Figure
 
 from ukwarming.analysis import rows
+from ukwarming.analysis.present import recent_rate
 from ukwarming.analysis.tables import Tables
+from ukwarming.errors import CannotFit
 from ukwarming.figures import notation as num
 from ukwarming.figures import style as st
-from ukwarming.figures.notation import decimal
+from ukwarming.figures.notation import PER_DECADE, decimal
 from ukwarming.figures.plot import Plot
 
 
 def plot(own: Tables) -> Plot:
-    annual, trends = own.need(rows.Annual, "trend"), own.all(rows.Trend)
+    annual, level = own.find(rows.Annual), own.find(rows.Level)
+    if not annual:
+        raise CannotFit("it has no complete year")
+    curves = [own.curve("smooth")] if level else []
 
     def draw() -> Figure:
-        figure = st.canvas(3.8)
-        axes = st.panel(figure, right=st.WIDTH - 1.05)
-        st.bars(axes, annual.year + 0.5, annual.anomaly)
-        labels = []
-        for trend in {trend.start: trend for trend in reversed(trends)}.values():
-            curve, colour = own.curve(trend.period), st.INK if trend is trends[0] else st.WARM
-            st.band(axes, curve, colour)
-            text = f"{trend.years}\n{decimal(trend.rate.value, signed=True)} °C/decade"
-            labels.append((curve.value[-1], text, colour))
-        st.end_labels(axes, labels, 0.34)
+        figure = st.canvas(3.5)
+        axes = st.panel(figure, right=st.WIDTH - 0.8)
+        st.bars(axes, annual.year + 0.5, annual.adjusted_anomaly)
+        if level:
+            st.band(axes, curves[0], st.INK)
+            text = f"{decimal(level.level.value, 1, signed=True)} °C\nin {level.year}"
+            st.end_labels(axes, [(level.level.value, text, st.INK)])
         return figure
 
     return Plot(
-        num.trend_title(own.about.name, own.find(rows.Trend, "record")),
-        f"Annual mean temperature, °C from the {own.about.baseline} average",
-        "Each bar is a year with at least ten months of data. Lines are trends, with 95% bands.",
-        [annual],
+        _title(own),
+        f"Mean temperature in each year, °C from the {own.about.baseline} average",
+        "Each bar is a complete year."
+        + (" The curve follows the climate through them, within its 95% range." if level else ""),
+        [annual, *curves],
         draw,
     )
+
+
+def _title(own: Tables) -> str:
+    name = num.capital(own.about.name)
+    if not own.find(rows.AdjustedTrend):
+        return f"{name}: too short a record for a trend"
+    recent = recent_rate(own)
+    if not num.sign(recent.rate):
+        return f"{name}: no clear trend over {recent.years}"
+    verb = "warmed" if recent.rate.value > 0 else "cooled"
+    verb = f"{verb} by an estimated" if own.about.kind == "estimate" else f"{verb} by"
+    return f"{name} {verb} {abs(recent.rate.value):.2f} {PER_DECADE} over {recent.years}"

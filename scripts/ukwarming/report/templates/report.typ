@@ -6,72 +6,79 @@
 #set document(title: report.title, date: none)
 #set page(
   paper: "a4",
-  margin: (x: 19mm, top: 18mm, bottom: 20mm),
+  margin: (x: 19mm, top: 16mm, bottom: 18mm),
   footer: context small[#report.title #h(1fr) #text(fill: warm, report.warning) #h(1em) #counter(page).display()],
 )
 #set text(size: 10.5pt, fill: ink, lang: "en", region: "gb")
-#set par(leading: 0.58em, spacing: 0.95em)
-#show heading: it => block(above: 1.5em, below: 0.75em, sticky: true, sans(fill: warm, it.body))
-#show heading.where(level: 1): set text(size: 14pt)
-#show heading.where(level: 2): set text(size: 11.5pt)
-#show figure.caption: it => align(left, pad(x: 2mm, small[*#it.supplement #context it.counter.display().* #it.body]))
-#show figure: set block(spacing: 1.2em)
-#set figure(gap: 0.4em)
-#show regex("[\\d.+−]+ °C|\\b[pq] [=<] [\\d.]+|\\d{4}–\\d{4}"): box
+#set par(leading: 0.55em, spacing: 0.9em)
+#show heading: it => block(above: 1.4em, below: 0.7em, sticky: true, sans(size: 14pt, fill: warm, it.body))
+#show figure.caption: it => align(left, small[*#it.supplement #context it.counter.display().* #it.body])
+#show figure: set block(spacing: 1.1em)
+#show regex("[\\d.+−]+ °C|\\bp [=<] [\\d.]+|\\d{4}–\\d{4}"): box
 
-#let picture(it) = figure(image(bytes(it.svg), format: "svg", alt: it.alt, width: 100%), caption: it.caption)
+// The negative gap closes up the foot of the image, whose credit is given once instead.
+#let picture(it) = figure(
+  pad(x: -2mm, image(bytes(it.svg), format: "svg", alt: it.alt, width: 100%)),
+  caption: it.caption,
+  gap: -4mm,
+)
 
-#let grid-of(it, size: 8.5pt, columns: none) = {
+#let table-of(it, size: 8pt) = {
   set text(font: "Liberation Sans", size: size)
+  // The first and last columns wrap, or in a narrow table all share the width.
+  let middle = it.head.slice(1).map(_ => if it.head.len() > 5 { auto } else { 1fr })
   table(
-    columns: columns,
+    columns: (1fr, ..middle),
     align: left,
-    inset: (x: 3pt, y: 4pt),
+    inset: (left: 0pt, right: 7pt, y: 3.6pt),
     stroke: (_, y) => (bottom: if y == 0 { 0.6pt + ink } else { 0.4pt + faint }),
     table.header(..it.head.map(strong)),
     ..it.rows.flatten().map(cell => cell.text),
   )
 }
 
-#let show-block(it) = if it.kind == "text" {
-  par[#if it.lead != "" { sans(size: 9.5pt, strong(it.lead)) } #it.text]
-} else if it.kind == "picture" {
-  picture(it)
-} else if it.kind == "grid" {
-  figure(grid-of(it, columns: (1fr, 2fr, 1fr, 1fr, 1.5fr)), caption: it.caption)
-} else {
+#let equation(it) = block(breakable: false, grid(
+  columns: (24mm, 1fr),
+  row-gutter: 0.6em,
+  sans(size: 9.5pt, strong(it.name)),
   // Formulas come from method.toml, never from a user.
-  let formula = eval(it.formula.replace("²", "^2").replace("½", "1/2"), mode: "math")
-  block(breakable: false, grid(
-    columns: (26mm, 1fr),
-    row-gutter: 0.7em,
-    sans(size: 9.5pt, strong(it.name)), formula,
-    [], it.terms.split("*").enumerate().map(((n, part)) => if calc.odd(n) { emph(part) } else { part }).join(),
-  ))
-}
+  eval(it.formula.replace("²", "^2").replace("½", "1/2"), mode: "math"),
+  [],
+  it.terms.split("*").enumerate().map(((n, part)) => if calc.odd(n) { emph(part) } else { part }).join(),
+))
 
-#v(8mm)
-#sans(size: 24pt, weight: "bold", report.title)
-#v(-3mm)
-#sans(size: 10pt, fill: muted, report.dateline)
-#if report.warning != "" { block(fill: warm, inset: 7pt, width: 100%, sans(fill: white, strong(report.warning))) }
-#line(length: 100%, stroke: 1.2pt + warm)
-#for (question, text: answer) in report.answers {
-  heading(level: 2, outlined: false, question)
-  par(text(size: 12pt, answer))
-}
-#v(5mm)
-#picture(report.lead)
+#let kinds = (
+  text: it => par[#if it.lead != "" { sans(size: 9.5pt, strong(it.lead)) } #it.text],
+  picture: picture,
+  grid: it => figure(table-of(it), caption: it.caption, gap: 0.6em),
+  equation: equation,
+)
+
+#block(below: 3.5mm, sans(size: 23pt, weight: "bold", report.title))
+#sans(size: 9.5pt, fill: muted, report.dateline)
+#if report.warning != "" { block(fill: warm, inset: 6pt, width: 100%, sans(fill: white, strong(report.warning))) }
+#grid(
+  columns: (30mm, 1fr),
+  column-gutter: 5mm,
+  inset: (y: 2.6mm),
+  stroke: (_, y) => (top: if y == 0 { 1.2pt + warm } else { 0.4pt + faint }),
+  ..report.answers.map(it => (
+    sans(size: 9.5pt, fill: warm, strong(it.question)),
+    block(below: 2mm, sans(size: 12.5pt, strong(it.headline))) + text(size: 11pt, it.text),
+  )).flatten(),
+)
+#if report.lead != none { picture(report.lead) }
 #v(1fr)
-#small(report.note)
+#small[#report.note #report.credit]
 #pagebreak()
 
 #for (title, blocks) in report.sections {
   heading(title)
-  blocks.map(show-block).join()
+  for it in blocks { kinds.at(it.kind)(it) }
 }
 
-#pagebreak(weak: true)
-= Every station
-#small(report.stations.caption)
-#grid-of(report.stations, size: 7pt, columns: (4fr, auto, auto, auto, auto, 6fr, 3fr, auto))
+#if report.stations.rows.len() > 1 {
+  heading[Every station]
+  block(sticky: true, small(report.stations.caption))
+  table-of(report.stations, size: 7pt)
+}

@@ -1,0 +1,101 @@
+"""Every complete year, and the latest month, season and year, ranked against the rest."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ukwarming.analysis.rows import Annual, Latest
+from ukwarming.analysis.subject import Subject
+from ukwarming.analysis.tables import Tables
+from ukwarming.data.dates import MONTH_NAMES
+from ukwarming.models.features import SEASONS
+from ukwarming.models.series import Monthly, label
+from ukwarming.variables import Variable
+
+Span = Literal["month", "season", "year"]
+MONTHS_IN: dict[Span, int] = {"month": 1, "season": 3, "year": 12}
+
+
+@dataclass(frozen=True, eq=False)
+class Periods:
+    """Complete periods of one length, by their last month."""
+
+    end: np.ndarray
+    value: np.ndarray
+    anomaly: np.ndarray
+    adjusted: np.ndarray
+    provisional: np.ndarray
+
+
+def add_records(tables: Tables, subject: Subject, variable: Variable) -> None:
+    key = subject.id, variable.name
+    for span in MONTHS_IN:
+        found = _like_the_latest(subject, variable, span)
+        if not len(found.end):
+            continue
+        values = found.value, found.anomaly, found.adjusted
+        ranks = _ranks(found.anomaly), _ranks(found.adjusted)
+        if span == "year":
+            tables.add(Annual(*key, found.end // 12 + 1970, *values, *ranks, found.provisional))
+        best = found.adjusted.argmax()
+        tables.add(
+            Latest(
+                *key,
+                span=span,
+                name=_name(span, found.end[-1]),
+                end=label(found.end[-1]),
+                value=found.value[-1],
+                anomaly=found.anomaly[-1],
+                adjusted_anomaly=found.adjusted[-1],
+                rank=ranks[0][-1],
+                adjusted_rank=ranks[1][-1],
+                out_of=len(found.end),
+                record=_name(span, found.end[best]),
+                record_anomaly=found.adjusted[best],
+                provisional=found.provisional[-1],
+            )
+        )
+
+
+def _like_the_latest(subject: Subject, variable: Variable, span: Span) -> Periods:
+    """Every September, every summer or every year: whichever was last completed."""
+    months, recorded = MONTHS_IN[span], subject.recorded[variable.name]
+    index = recorded.index
+    # A season ends in February, May, August or November.
+    ends = np.flatnonzero((index + 1 + (span == "season")) % months == 0)
+    ends = ends[
+        (ends >= months - 1) & (index[ends] - index[(ends - months + 1).clip(0)] == months - 1)
+    ]
+    ends = ends[index[ends] % 12 == index[ends[-1:]] % 12] if len(ends) else ends
+    within = ends[:, None] - np.arange(months)
+
+    def anomalies(series: Monthly) -> np.ndarray:
+        normal = series.baseline_normals(subject.scope.baseline)[series.month[within]].mean(axis=1)
+        departure = series.values[within].mean(axis=1) - normal
+        if variable.trend == "percentage":
+            return 100 * departure / np.where(normal > 0, normal, np.nan)
+        return departure
+
+    value = getattr(recorded.values[within], variable.from_days)(axis=1)
+    return Periods(
+        index[ends],
+        value if subject.absolute else value * np.nan,
+        anomalies(recorded),
+        anomalies(subject.adjusted[variable.name]),
+        np.isin(index[within], subject.flagged.get("provisional", [])).sum(axis=1) > 0,
+    )
+
+
+def _ranks(values: np.ndarray) -> np.ndarray:
+    """1 is the highest, and ties share the better rank."""
+    falling = -values.round(6)
+    return np.sort(falling).searchsorted(falling) + 1
+
+
+def _name(span: Span, end: int) -> str:
+    year, month = end // 12 + 1970, end % 12
+    if span == "season":
+        season = SEASONS[(month + 1) // 3 % 4]
+        return f"winter {year - 1}–{year}" if season == "winter" else f"{season} {year}"
+    return f"{MONTH_NAMES[month]} {year}" if span == "month" else str(year)

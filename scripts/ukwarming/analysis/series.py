@@ -1,0 +1,73 @@
+"""Everything that is fitted to one series: a station's, a joint one or a place's."""
+
+from dataclasses import astuple
+
+from ukwarming.analysis import rows
+from ukwarming.analysis.extremes import add_extremes
+from ukwarming.analysis.records import add_records
+from ukwarming.analysis.subject import Subject
+from ukwarming.analysis.tables import Tables
+from ukwarming.analysis.trends import add_trends, to_fit, unit_of_rate
+from ukwarming.models.climate import fit_level
+from ukwarming.models.contrasts import fit_seasons
+from ukwarming.models.features import SEASONS
+from ukwarming.network.comparison import pair
+from ukwarming.variables import TMAX, TMEAN, TMIN, VARIABLES, Variable
+
+
+def analyse(subject: Subject) -> Tables:
+    tables = Tables()
+    tables.add(subject.about)
+    for variable in filter(lambda variable: variable.trend, VARIABLES.values()):
+        if variable.name not in subject.recorded:
+            reason = f"it has no {variable.name}"
+            tables.leave_out(subject.id, "trend", reason, variable.name, "record")
+            continue
+        add_records(tables, subject, variable)
+        with tables.attempt("trend", subject.id, variable.name, "record"):
+            add_trends(tables, subject, variable)
+        if variable.trend == "anomaly":
+            add_level(tables, subject, variable)
+        if variable is TMEAN or variable.trend == "percentage":
+            _add_seasons(tables, subject, variable)
+    _add_days_against_nights(tables, subject)
+    add_extremes(tables, subject)
+    return tables
+
+
+def add_level(tables: Tables, subject: Subject, variable: Variable) -> None:
+    with tables.attempt("level", subject.id, variable.name):
+        series = subject.adjusted[variable.name]
+        fit, baseline = fit_level(series, subject.scope.baseline), subject.scope.baseline_of(series)
+        tables.add(
+            rows.Level(subject.id, variable.name, fit.year, fit.level, fit.last_ten_years, baseline)
+        )
+        if variable is TMEAN:
+            tables.add(rows.Curve(subject.id, "smooth", *astuple(fit.curve)))
+
+
+def _add_seasons(tables: Tables, subject: Subject, variable: Variable) -> None:
+    series, unit = subject.adjusted[variable.name], unit_of_rate(variable)
+    prefix = "" if variable is TMEAN else f"{variable.name}_"
+    for period, since in subject.scope.periods(series).items():
+        with tables.attempt("seasons", subject.id, variable.name, period):
+            fit = fit_seasons(to_fit(series, variable, subject.scope).between(since))
+            tables.add(
+                rows.Contrast(subject.id, period, f"{prefix}seasons_differ", None, fit.p, "")
+            )
+            for season in SEASONS:
+                rate = getattr(fit, season)
+                tables.add(rows.Contrast(subject.id, period, prefix + season, rate, rate.p, unit))
+
+
+def _add_days_against_nights(tables: Tables, subject: Subject) -> None:
+    days, nights = subject.adjusted.get(TMAX.name), subject.adjusted.get(TMIN.name)
+    if not days or not nights:
+        return
+    for period, since in subject.scope.periods(days).items():
+        if period in subject.scope.periods(nights):
+            with tables.attempt("days against nights", subject.id, period=period):
+                rate, unit = pair(days.between(since), nights).rate, unit_of_rate(TMAX)
+                tables.add(
+                    rows.Contrast(subject.id, period, "days_less_nights", rate, rate.p, unit)
+                )

@@ -1,0 +1,41 @@
+"""A chart of days counted each year, with the number to expect."""
+
+from matplotlib.figure import Figure
+
+from ukwarming.analysis import rows
+from ukwarming.analysis.tables import Tables
+from ukwarming.errors import CannotFit
+from ukwarming.figures import notation as num
+from ukwarming.figures import style as st
+from ukwarming.figures.plot import Plot
+
+
+def counts_plot(own: Tables, days: rows.Count, what: str, subtitle: str, colour: str) -> Plot:
+    curve = own.curve(days.measure)
+    (then, now), (first, last) = curve.value[[0, -1]], curve.time[[0, -1]]
+
+    def draw() -> Figure:
+        figure = st.canvas(2.4)
+        axes = st.panel(figure, right=st.WIDTH - 0.8)
+        st.boxes(axes, days.year, 0, 0.8, days.days, colour)
+        st.band(axes, curve, st.INK)
+        axes.set_ylim(0, 1.05 * max(days.days.max(initial=0), curve.high[-1]))
+        st.end_labels(axes, [(now, f"{now:.0f} days\nin {last:.0f}", st.INK)])
+        return figure
+
+    return Plot(
+        f"{what} {num.where(own.about)}: "
+        f"typically {then:.0f} in {first:.0f}, and {now:.0f} in {last:.0f}",
+        subtitle,
+        "Single years vary far more than the climate does. The curve is the number to expect, "
+        "within its 95% range.",
+        [days, curve],
+        draw,
+    )
+
+
+def find_counts(own: Tables, measure: str, analysis: str) -> rows.Count:
+    for row in own.all(rows.Count):
+        if row.measure == measure:
+            return row
+    raise CannotFit(own.why_not(analysis) or "it needs daily records")

@@ -1,0 +1,146 @@
+"""The tests of a change in rate."""
+
+from ukwarming.analysis import rows
+from ukwarming.analysis.results import Results
+from ukwarming.analysis.tables import Tables
+from ukwarming.analysis.verdicts import Verdict
+from ukwarming.figures import notation as num
+from ukwarming.figures.notation import PER_DECADE, decimal, sentences
+from ukwarming.report.blocks import (
+    METHOD,
+    NONE,
+    Cell,
+    Drawing,
+    Grid,
+    Part,
+    grid,
+    paragraph,
+)
+
+
+def parts(results: Results) -> list[Part]:
+    own = results.own
+    tests = _tests(own, num.capital(own.about.name))
+    if area := own.find(rows.Area):
+        tests.append(("Its area (estimate)", f"{area.start[:4]}–{area.end[:4]}", area))
+    if results.joint not in (None, results.focus):
+        tests += _tests(results.widest, num.capital(results.widest.about.name))
+    if not tests:
+        return []
+    fragile = any(row.verdict.deciding_years for *_, row in tests)
+    return [
+        paragraph(METHOD["bends"]),
+        grid(
+            ["Series", "Years", "Knot", "Rate before", "Rate after", "p", "Verdict"],
+            (_line(*test) for test in tests),
+            sentences(f"Mean temperature, with rates in {PER_DECADE}.", METHOD["dagger"] * fragile),
+        ),
+        paragraph(_caveats(own)),
+        paragraph(_since(own), lead="Is it still speeding up?"),
+        paragraph(_elsewhere(results), lead="At all the stations."),
+        Drawing("models"),
+        _models(own),
+        Drawing("start_year"),
+    ]
+
+
+def verdict_cell(verdict: Verdict) -> Cell:
+    return Cell(verdict.headline + " †" * bool(verdict.deciding_years), verdict.strength)
+
+
+def _tests(own: Tables, name: str) -> list[tuple[str, str, rows.Acceleration | rows.Area]]:
+    years = {row.period: row.years for row in own.all(rows.AdjustedTrend)}
+    distinct = {years[row.period]: row for row in own.all(rows.AdjustedAcceleration)}
+    return [(name, span, row) for span, row in distinct.items()]
+
+
+def _line(name: str, years: str, row: rows.Acceleration | rows.Area) -> list[str | Cell]:
+    verdict = row.verdict
+    knot = f"{verdict.knot} ({row.knot_low} to {row.knot_high})"
+    rates = num.estimate(row.rate_before), num.estimate(row.rate_after)
+    return [
+        name,
+        years,
+        knot,
+        *rates,
+        num.p_value(verdict.p)[2:].strip("= "),
+        verdict_cell(verdict),
+    ]
+
+
+def _caveats(own: Tables) -> str:
+    if not (row := own.find(rows.AdjustedAcceleration, "record")):
+        return ""
+    verdict, recorded = row.verdict, own.need(rows.Acceleration, "acceleration", "record")
+    lines = [
+        f"A smooth curve (a quadratic) is a second test. Over the whole record "
+        f"{num.where(own.about)} it {'disagrees' if verdict.quadratic_disagrees else 'agrees'}: "
+        f"each decade it changes the rate by {num.estimate(row.acceleration, signed=True)}, with "
+        f"{num.p_value(row.p_quadratic)}."
+    ]
+    if not verdict.established:
+        lines.append(
+            f"These years would reveal a change of {decimal(row.detectable_change)} {PER_DECADE} "
+            "at their middle four times in five; a smaller one could well be missed."
+        )
+    if verdict.p_without_them is not None:
+        without = num.p_value(verdict.p_without_them)
+        lines.append(f"Without {verdict.deciding_years} the first test gives {without}.")
+    if verdict.changed_by_adjustment:
+        lines.append(
+            f"Before allowing for site changes, the knot is {recorded.knot}, with "
+            f"{num.p_value(recorded.p_piecewise)}."
+        )
+    return sentences(*lines)
+
+
+def _since(own: Tables) -> str:
+    line, bend = (
+        own.find(rows.AdjustedTrend, "common"),
+        own.find(rows.AdjustedAcceleration, "common"),
+    )
+    if not line or not bend or line.start == own.about.start:
+        return ""
+    text = f"Within {line.years} alone there is {bend.verdict.finding} {num.where(own.about)}."
+    if bend.verdict.established or num.sign(line.rate) <= 0:
+        return text
+    return f"{text} The warming itself is clear over those years."
+
+
+def _elsewhere(results: Results) -> str:
+    lines, stations = [], [results.of[site.station] for site in results.stations]
+    periods: dict[rows.Period, str] = {
+        "record": "Over their whole records",
+        "common": f"Since {results.scope.since}",
+    }
+    for period, lead in periods.items():
+        tested = [
+            row.verdict for own in stations for row in own.all(rows.AdjustedAcceleration, period)
+        ]
+        if len(tested) > 1:
+            found = [verdict.direction for verdict in tested if verdict.established]
+            faster, slower = (found.count(kind) or "none" for kind in ("speed-up", "slow-down"))
+            lines.append(
+                f"{lead} there is evidence of a speed-up at {faster} of {len(tested):,} stations, "
+                f"and of a slow-down at {slower}."
+            )
+    shared = "Stations share their weather, so these are not independent confirmations."
+    return sentences(*lines, shared) if lines else ""
+
+
+def _models(own: Tables) -> Grid | None:
+    if not (models := own.all(rows.Model, "record")):
+        return None
+    aic, bic = min(row.aic for row in models), min(row.bic for row in models)
+    lines = (
+        [
+            row.model.title(),
+            num.estimate(row.rate_now),
+            f"{row.aic - aic:.1f}",
+            f"{row.bic - bic:.1f}",
+            f"{row.held_out_error:.2f}".replace("nan", NONE),
+        ]
+        for row in models
+    )
+    head = ["Model", f"Latest rate, {PER_DECADE}", "AIC", "BIC", "Forecast error, °C"]
+    return grid(head, lines, METHOD["criteria"])

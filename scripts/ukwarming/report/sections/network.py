@@ -1,0 +1,95 @@
+"""The joint series, and how the stations and nations compare."""
+
+from ukwarming.analysis import rows
+from ukwarming.analysis.results import Results
+from ukwarming.data.names import NATIONS
+from ukwarming.figures import notation as num
+from ukwarming.figures.notation import PER_DECADE, decimal, sentences
+from ukwarming.models.fragility import SOME_EVIDENCE
+from ukwarming.report import sources
+from ukwarming.report.blocks import METHOD, NONE, Drawing, Grid, Part, grid, paragraph
+
+
+def parts(results: Results) -> list[Part]:
+    if not results.joint:
+        return []
+    method = METHOD["comparison"].format(since=results.scope.since) if results.compared else ""
+    left_out = sources.left_out(results, "comparison", "UK series", "national series")
+    return [
+        paragraph(METHOD["joint"], _reference(results)),
+        Drawing("joint_series"),
+        _nations(results),
+        Drawing("maps"),
+        paragraph(_geography(results), lead="Geography."),
+        paragraph(method, _standouts(results)),
+        Drawing("comparison"),
+        paragraph(*left_out),
+        Drawing("station_years"),
+    ]
+
+
+def _reference(results: Results) -> str:
+    checks = {row.measure: row for row in results.tables.all(rows.ReferenceCheck)}
+    if not checks:
+        return ""
+    spread, rate = checks["sd_of_annual_differences"], checks.get("rate")
+    text = (
+        f"Over {spread.years} its years differ from the Met Office’s own UK series by "
+        f"{spread.difference:.3f} °C (one standard deviation)."
+    )
+    if rate:
+        ours, theirs = decimal(rate.stations), decimal(rate.met_office)
+        text += (
+            f" Over {rate.years} its rate is {ours} {PER_DECADE}, and the Met Office’s {theirs}."
+        )
+    return text
+
+
+def _nations(results: Results) -> Grid | None:
+    lines, joint = [], results.widest.find(rows.Level)
+    for own in map(results.of.__getitem__, [results.widest.about.station, *NATIONS]):
+        trend, level = own.find(rows.AdjustedTrend, "common"), own.find(rows.Level)
+        if trend and level and joint:
+            alike = (level.year, level.baseline) == (joint.year, joint.baseline)
+            warmer = num.estimate(level.level, places=1, signed=True) if alike else NONE
+            stations = sum(row.series == trend.station for row in results.tables.all(rows.Weight))
+            name = num.capital(own.about.name)
+            lines.append([name, f"{stations:,}", trend.years, num.estimate(trend.rate), warmer])
+    if not joint:
+        return None
+    head = ["", "Stations", "Years", f"Rate, {PER_DECADE}", "Warming so far, °C"]
+    caption = f"Mean temperature. Warming so far is that of {joint.year}, from {joint.baseline}."
+    return grid(head, lines, caption)
+
+
+def _standouts(results: Results) -> str:
+    if not results.compared:
+        return ""
+    distinct = [row for row in results.compared if row.q < SOME_EVIDENCE]
+    sides = {
+        "above": [results.name(r.station) for r in distinct[::-1] if r.difference.value > 0],
+        "below": [results.name(r.station) for r in distinct if r.difference.value < 0],
+    }
+    found = [f"{side} it at {num.listing(names)}" for side, names in sides.items() if names]
+    lead = f"Allowing for the number of stations tested against {results.widest.about.name}"
+    return f"{lead}, the rate is {'; and '.join(found)}." if found else ""
+
+
+def _geography(results: Results) -> str:
+    found = results.tables.all(rows.Geography)
+    slopes = [(row, row.estimate) for row in found if row.standardised and row.estimate]
+    unlinked = " or ".join(row.term for row, slope in slopes if not num.sign(slope))
+    return sentences(
+        *(
+            f"The rate changes with {row.term}, by {num.estimate(slope, signed=True)} {row.unit}."
+            for row, slope in slopes
+            if num.sign(slope)
+        ),
+        f"The rate shows no detectable link with {unlinked}." if unlinked else "",
+        *(
+            f"There is {num.difference_between('the nations', row.p)}."
+            for row in found
+            if row.term == "nation"
+        ),
+        "These are associations, not causes." if found else "",
+    )

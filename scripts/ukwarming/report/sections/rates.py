@@ -1,0 +1,89 @@
+"""The focus's rates, by variable and by season."""
+
+from ukwarming.analysis import rows
+from ukwarming.analysis.results import Results
+from ukwarming.analysis.tables import Tables
+from ukwarming.figures import notation as num
+from ukwarming.figures.notation import PER_DECADE, decimal
+from ukwarming.report.blocks import (
+    METHOD,
+    NONE,
+    Drawing,
+    Grid,
+    Part,
+    grid,
+    paragraph,
+)
+from ukwarming.variables import TEMPERATURES, VARIABLES
+
+
+def parts(results: Results) -> list[Part]:
+    own = results.own
+    if not own.find(rows.AdjustedTrend):
+        return []
+    return [
+        paragraph(METHOD["rates"] if own.find(rows.AdjustedTrend, variable="tmax") else ""),
+        _by_variable(own),
+        paragraph(_days_against_nights(own), _robustness(own)),
+        Drawing("seasons"),
+    ]
+
+
+def _by_variable(own: Tables) -> Grid | None:
+    periods = list({row.years: row for row in own.all(rows.AdjustedTrend)}.values())[::-1]
+    lines, differs = [], False
+    for variable in TEMPERATURES:
+        cells = []
+        for period in (row.period for row in periods):
+            adjusted = own.find(rows.AdjustedTrend, period, variable)
+            recorded = own.find(rows.Trend, period, variable)
+            text = num.estimate(adjusted.rate) if adjusted else NONE
+            if (
+                adjusted
+                and recorded
+                and decimal(recorded.rate.value) != decimal(adjusted.rate.value)
+            ):
+                text, differs = f"{text} [{decimal(recorded.rate.value)}]", True
+            cells.append(text)
+        if level := own.find(rows.Level, variable=variable):
+            warmer = num.estimate(level.level, places=1, signed=True)
+            lines.append([VARIABLES[variable].label.capitalize(), *cells, warmer])
+    return grid(
+        ["", *(f"Rate, {row.years}" for row in periods), "Warming so far, °C"],
+        lines,
+        f"Rates {num.where(own.about)}, in {PER_DECADE}: each is the average over its years."
+        + (
+            " Square brackets give the rate as recorded, before allowing for site changes."
+            if differs
+            else ""
+        ),
+    )
+
+
+def _days_against_nights(own: Tables) -> str:
+    found = [row for row in own.all(rows.Contrast) if row.contrast == "days_less_nights"]
+    if not found or not (gap := found[-1].estimate):
+        return ""
+    lead = {
+        1: "days have gained on nights",
+        -1: "nights have gained on days",
+        0: "there is no detectable difference between days and nights",
+    }[num.sign(gap)]
+    years = own.need(rows.AdjustedTrend, "trend", found[-1].period, "tmax").years
+    rate = num.estimate(gap, PER_DECADE, signed=True)
+    return f"Over {years} {lead}: the trend of maxima less minima is {rate}."
+
+
+def _robustness(own: Tables) -> str:
+    found, record = own.all(rows.Sensitivity), own.need(rows.AdjustedTrend, "trend", "record")
+    variations = [
+        f"{decimal(row.rate.value)} {row.varied.replace('_', ' ')} months"
+        for row in found
+        if not row.year and abs(row.rate.value - record.rate.value) > 1e-9
+    ]
+    if len(ends := [row for row in found if row.varied == "end"][-11:]) > 1:
+        rates = [row.rate.value for row in ends]
+        spread = num.interval(min(rates), max(rates))
+        variations.append(f"{spread} if the record is stopped in any year from {ends[0].year}")
+    lead = f"The rate of mean temperature from {record.start[:4]} comes to"
+    return f"{lead} {num.listing(variations)}." if variations else ""

@@ -1,0 +1,49 @@
+"""The table of every station."""
+
+from ukwarming.analysis import rows
+from ukwarming.analysis.results import Results
+from ukwarming.analysis.tables import Tables
+from ukwarming.figures import notation as num
+from ukwarming.figures.notation import PER_DECADE, decimal, sentences
+from ukwarming.report.blocks import (
+    METHOD,
+    NONE,
+    Cell,
+    Grid,
+)
+from ukwarming.report.sections.acceleration import verdict_cell
+
+
+def table(results: Results) -> Grid:
+    joint, since = results.joint and results.widest.about.name, results.scope.since
+    baseline = "–".join(map(str, results.scope.baseline))
+    head = ["Station", "Record", "Warming so far", f"Rate since {since}", "As recorded"]
+    head += [f"Against {joint}" if joint else "Difference", "Change in rate"]
+    lines = [_line(results.of[site.station], baseline) for site in results.stations]
+    kept = [n for n in range(len(head)) if any(line[n].text != NONE for line in lines)]
+    text = " ".join(cell.text for line in lines for cell in line[1:])
+    caption = sentences(
+        f"Mean temperature. Warming so far is in °C from {baseline}, at the record’s end.",
+        f"Rates are in {PER_DECADE}. The change in rate is over the whole record.",
+        METHOD["dagger"] * ("†" in text),
+        f"‡ From the record’s own years, as it lacks too much of {baseline}." * ("‡" in text),
+        "A dash means too few data." * any(line[n].text == NONE for line in lines for n in kept),
+    )
+    return Grid([head[n] for n in kept], [[line[n] for n in kept] for line in lines], caption)
+
+
+def _line(own: Tables, baseline: str) -> list[Cell]:
+    about, level, compared = own.about, own.find(rows.Level), own.find(rows.Comparison)
+    adjusted, recorded = own.find(rows.AdjustedTrend, "common"), own.find(rows.Trend, "common")
+    bend, mark = own.find(rows.AdjustedAcceleration, "record"), " ‡" * (about.baseline != baseline)
+    cells = [
+        Cell(about.name),
+        Cell(about.years, int(about.start[:4])),
+        level and Cell(num.estimate(level.level, "", 1, True) + mark, level.level.value),
+        adjusted and Cell(num.estimate(adjusted.rate), adjusted.rate.value),
+        recorded and Cell(decimal(recorded.rate.value), recorded.rate.value),
+        compared
+        and Cell(num.estimate(compared.difference, signed=True), compared.difference.value),
+        bend and verdict_cell(bend.verdict),
+    ]
+    return [cell or Cell(NONE) for cell in cells]
