@@ -8,19 +8,20 @@ import numpy as np
 from ukwarming.data import land
 from ukwarming.data.station import Station
 from ukwarming.models.series import Monthly
-from ukwarming.network.biases import sample_biases
-from ukwarming.network.departures import departures
-from ukwarming.network.likeness import annual_anomalies
-from ukwarming.network.offsets import Adjustment, Break, Offsets, moves, stretches
+from ukwarming.network.biases import fit_biases
+from ukwarming.network.departures import departures, gradients
+from ukwarming.network.likeness import MIN_MONTHS_A_YEAR, annual_anomalies
+from ukwarming.network.offsets import Adjustment, Break, Offsets, moves, stretch_of, stretches
 from ukwarming.variables import TEMPERATURES
 
 __all__ = ["AdjustedStation", "Adjustment", "Break", "adjust"]
 
+EXTREMES = "tmax", "tmin"
 MIN_YEARS = 10
 MIN_NEIGHBOURS = 2
 NAMED_NEIGHBOURS = 6
 MIDPOINT_WITHIN = 0.051
-TOO_SHORT = f"it has under {MIN_YEARS} years of values"
+TOO_SHORT = f"it needs {MIN_YEARS} years with at least {MIN_MONTHS_A_YEAR} months each"
 TOO_FEW = f"it needs {MIN_NEIGHBOURS} neighbours that share its weather for {MIN_YEARS} years"
 
 
@@ -37,30 +38,28 @@ class AdjustedStation(Station):
         series = Monthly.of(self.monthly[variable])
         if variable not in self.adjustments:
             return series
-        rows = stretches(self).searchsorted(series.index, "right") - 1
-        errors = self.adjustments[variable].errors[rows].astype(float)
+        errors = self.adjustments[variable].errors[stretch_of(self, series.index)].astype(float)
         return Monthly(series.index, series.values, errors)
 
 
 def adjust(stations: Iterable[Station], seed: int = 0) -> list[AdjustedStation]:
     """The same stations in the same order, each adjusted against its neighbours."""
     stations = list(stations)
-    found = {name: _offsets(stations, name, seed) for name in ("tmax", "tmin")}
-    halfway = [_halfway(station) for station in stations]
-    direct = _offsets(stations, "tmean", seed) if not all(map(np.all, halfway)) else {}
-    adjusted = []
-    for n, station in enumerate(stations):
-        own = {name: offsets.pop(n) for name, offsets in found.items() if n in offsets}
-        if tmean := _mean_offsets(list(own.values()), direct.pop(n, None), halfway[n]):
-            own["tmean"] = tmean
-        adjusted.append(_apply(station, own))
-    return adjusted
+    found = {name: _offsets(stations, name, seed) for name in EXTREMES}
+    if any(_stretch_kinds(station)[1].any() for station in stations):
+        found["tmean"] = _offsets(stations, "tmean", seed)
+    return [
+        _apply(station, {name: some.pop(n) for name, some in found.items() if n in some})
+        for n, station in enumerate(stations)
+    ]
 
 
 def _obstacle(station: Station, variable: str) -> str | None:
     if station.kind != "station":
         return f"it is a {station.kind}, not a station"
-    return TOO_SHORT if station.monthly[variable].count() < 12 * MIN_YEARS else None
+    months = station.monthly.index.asi8[np.isfinite(station.monthly[variable].to_numpy(float))]
+    years = np.unique(months // 12, return_counts=True)[1] >= MIN_MONTHS_A_YEAR
+    return TOO_SHORT if years.sum() < MIN_YEARS else None
 
 
 def _offsets(stations: list[Station], variable: str, seed: int) -> dict[int, Offsets]:
@@ -79,25 +78,35 @@ def _offsets(stations: list[Station], variable: str, seed: int) -> dict[int, Off
         rows = 12 * years.searchsorted(months // 12) + months % 12
         column[rows[kept]] = station.monthly[variable].to_numpy(float)[kept]
     annual, likeness = annual_anomalies(values)
-    known = np.isfinite(annual)
-    known &= known @ likeness.linked.astype(np.float32) >= MIN_NEIGHBOURS
-    known &= known.sum(axis=0) >= MIN_YEARS
+    known = _supported(np.isfinite(annual), likeness.linked.astype(np.float32))
     annual[~known] = np.nan
     usable = np.flatnonzero(known.any(axis=0)).tolist()
-    if len(usable) <= MIN_NEIGHBOURS:
+    if not usable:
         return {}
     positions = land.project(np.array([(s.longitude, s.latitude) for s in network], dtype=float))
     matrix = departures(annual, likeness, positions)
     times = [_time(network[n], 12 * years[known[:, n]] + 6) for n in usable]
     rng = np.random.default_rng([seed, TEMPERATURES.index(variable)])
-    mean, draws = sample_biases(annual.T[known.T], matrix, list(map(np.diff, times)), rng)
-    tables = np.split(np.c_[mean.astype(np.float32), draws], np.cumsum(list(map(len, times))))
+    tables = fit_biases(
+        annual.T[known.T],
+        matrix,
+        gradients(annual, years, positions),
+        list(map(np.diff, times)),
+        rng,
+    )
     found = {}
     for n, time, table in zip(usable, times, tables):
         nearest = abs(_time(network[n], stretches(network[n]))[:, None] - time).argmin(axis=1)
         near = [network[k].id for k in likeness.neighbours(n)[:NAMED_NEIGHBOURS]]
         found[places[n]] = Offsets((table[-1] - table[nearest]).astype(float).round(4), near)
     return found
+
+
+def _supported(known: np.ndarray, linked: np.ndarray) -> np.ndarray:
+    """The years of each station that enough neighbours, themselves supported, can check."""
+    kept = known & (known @ linked >= MIN_NEIGHBOURS)
+    kept &= kept.sum(axis=0) >= MIN_YEARS
+    return kept if (kept == known).all() else _supported(kept, linked)
 
 
 def _site(station: Station, months: np.ndarray) -> np.ndarray:
@@ -109,30 +118,41 @@ def _time(station: Station, months: np.ndarray) -> np.ndarray:
     return months // 12 + 10_000 * _site(station, months)
 
 
-def _halfway(station: Station) -> np.ndarray:
-    """For each stretch, whether its mean temperatures, if any, are midpoints of tmax and tmin."""
+def _stretch_kinds(station: Station) -> tuple[np.ndarray, np.ndarray]:
+    """Which stretches have a tmean that is the midpoint of tmax and tmin, and which another."""
     tmean, tmax, tmin = (station.monthly[name].to_numpy(float) for name in TEMPERATURES)
-    starts = stretches(station)
-    rows = starts.searchsorted(station.monthly.index.asi8, "right") - 1
-    midpoints = rows[abs(tmean - (tmax + tmin) / 2) < MIDPOINT_WITHIN]
-    every = np.arange(len(starts))
-    return np.isin(every, midpoints) | ~np.isin(every, rows[np.isfinite(tmean)])
+    rows, size = stretch_of(station, station.monthly.index.asi8), len(stretches(station))
+    apart = abs(tmean - (tmax + tmin) / 2)
+    halfway, other, months = (
+        np.bincount(rows[which], minlength=size)
+        for which in (apart < MIDPOINT_WITHIN, apart >= MIDPOINT_WITHIN, np.isfinite(tmean))
+    )
+    return halfway > other, (halfway <= other) & (months > 0)
 
 
-def _mean_offsets(
-    extremes: list[Offsets], direct: Offsets | None, halfway: np.ndarray
-) -> Offsets | None:
-    if not extremes:
-        return None if halfway.all() else direct
-    table = np.sum([part.table for part in extremes], axis=0) / 2
-    if direct and not halfway.all():
-        table = np.where(halfway[:, None], table, direct.table)
-    return Offsets(table, extremes[0].neighbours)
+def _with_midpoint(station: Station, offsets: dict[str, Offsets]) -> dict[str, Offsets]:
+    """The offsets, made to agree wherever tmean is the midpoint of tmax and tmin."""
+    halfway, other = _stretch_kinds(station)
+    if not (offsets and halfway.any()):
+        return offsets
+    first = next(iter(offsets.values()))
+    direct = offsets["tmean"].table if "tmean" in offsets else 0 * first.table
+    agreed = {}
+    for name in EXTREMES:
+        if name in offsets:
+            # They may end before tmean does, whose later breaks they then share.
+            later = direct[halfway][-1] * other[halfway.nonzero()[0][-1] :].any()
+            agreed[name] = Offsets(offsets[name].table + later, offsets[name].neighbours)
+        elif "tmean" in offsets:
+            agreed[name] = offsets["tmean"]
+    midpoint = sum(extreme.table for extreme in agreed.values()) / 2
+    table = np.where(other[:, None] & ("tmean" in offsets), direct, midpoint)
+    return {"tmean": Offsets(table, first.neighbours)} | agreed
 
 
 def _apply(station: Station, offsets: dict[str, Offsets]) -> AdjustedStation:
-    monthly = station.monthly.copy()
-    rows = stretches(station).searchsorted(monthly.index.asi8, "right") - 1
+    offsets, monthly = _with_midpoint(station, offsets), station.monthly.copy()
+    rows = stretch_of(station, monthly.index.asi8)
     for name, own in offsets.items():
         monthly[name] = monthly[name].to_numpy(float) + own.table[rows, 0]
     return AdjustedStation(

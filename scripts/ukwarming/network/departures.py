@@ -5,86 +5,98 @@ departures independent, and their matrix a sparse root of the precision (Vecchia
 """
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from ukwarming.network.likeness import NEAREST, SMALLEST_VARIANCE, Likeness
+from ukwarming.network.likeness import SMALLEST_VARIANCE, Likeness
 
+NEAREST = 12
 LOCAL_SHARE = 0.3
-PERSISTENCE = 2.5
-SLOPE_PER_KM = 0.003
-PLANE_FROM = 8
-POOL = 20
+"""Noise added at each station, so that no close pair can outvote the rest."""
+ANNUAL_SHARE, WORTH_YEARS = 1 / 8, 20
+"""A year's variance over a month's, and how much that guess counts beside a station's own."""
+PERSISTENCE = 1.5
+"""The noise is inflated, since a site's own weather lingers from year to year."""
+TILT_PER_KM = 0.001
+"""°C by which any one year's true anomalies may tilt around a station."""
+ERA_YEARS = 50
+GRADIENT_PER_KM, SHARE_PER_KM = 0.005 / 100, 0.08 / 100
+"""How far true rates may differ: in °C per decade, and as a share of the network's own rate."""
 
 
 def departures(annual: np.ndarray, likeness: Likeness, positions: np.ndarray) -> sparse.csr_array:
     """The matrix that makes them from the known values of `annual`, taken station by station."""
     present = np.isfinite(annual).T
-    cell = present.cumsum().reshape(present.shape) - 1
-    values = annual.T[present]
-    neighbours = [likeness.neighbours(n)[:] for n in range(len(present))]
-    local = np.array(
-        [likeness.variance[n, near[:3]].max(initial=0) for n, near in enumerate(neighbours)]
-    )
-    blocks = []
-    for n, near in enumerate(neighbours):
-        near = near[near < n]
-        reporting = present[near][:, present[n]].T
-        years, reporting = np.flatnonzero(present[n])[reporting.any(1)], reporting[reporting.any(1)]
+    values, cell = annual.T[present], (present.cumsum().reshape(present.shape) - 1).clip(0)
+    stations = range(len(present))
+    local = [likeness.variance[n, likeness.neighbours(n)[:3]].max(initial=0) for n in stations]
+    nugget, blocks = LOCAL_SHARE * np.array(local), []
+    for n in stations:
+        near = likeness.neighbours(n)
+        earlier = near[near < n]
+        years = np.flatnonzero(present[n] & present[earlier].any(axis=0))
         if not len(years):
             continue
+        reporting = present[earlier].T[years]
         best = np.argsort(~reporting, axis=1, kind="stable")[:, :NEAREST]
-        used, others = np.take_along_axis(reporting, best, axis=1), near[best]
-        new = np.r_[True, np.diff(np.where(used, others, -1), axis=0).any(axis=1)]
-        weights, weather, slope = _krige(
-            n,
-            others[new],
-            used[new],
-            likeness.variance,
-            LOCAL_SHARE * local,
-            positions,
-            present[neighbours[n]][:, years[new]].sum(0),
-        )
-        weights, weather, slope = (part[new.cumsum() - 1] for part in (weights, weather, slope))
+        others = np.where(np.take_along_axis(reporting, best, axis=1), earlier[best], n)
+        new = np.diff(others, axis=0, prepend=-1).any(axis=1)
+        away = np.nan_to_num(positions[others[new]] - positions[n]) * TILT_PER_KM
+        solved = _krige(n, others[new], likeness.variance, nugget, away)
+        weights, weather, tilt = (part[new.cumsum() - 1] for part in solved)
+
         entries = np.c_[np.ones(len(years)), -weights]
-        columns = np.c_[cell[n, years], cell[others, years[:, None]].clip(0)]
-        changes = np.diff((entries * values[columns]).sum(axis=1) / weather**0.5)
-        seen = (np.median(abs(changes)) / 0.954) ** 2 if len(changes) else 0
-        scale = (len(changes) * seen + POOL / 8) / (len(changes) + POOL)
-        entries /= np.sqrt(PERSISTENCE * scale * weather + slope)[:, None]
+        columns = np.c_[cell[n, years], cell[others, years[:, None]]]
+        scale = _noise((entries * values[columns]).sum(axis=1) / weather**0.5)
+        entries /= np.sqrt(PERSISTENCE * scale * weather + tilt)[:, None]
         starts = np.arange(len(years) + 1) * entries.shape[1]
-        blocks.append(
-            sparse.csr_array((entries.ravel(), columns.ravel(), starts), (len(years), len(values)))
-        )
-    matrix = sparse.vstack(blocks, format="csr")
-    matrix.eliminate_zeros()
-    return matrix
+        block = entries.ravel(), columns.ravel(), starts
+        blocks.append(sparse.csr_array(block, (len(years), len(values))))
+    return sparse.vstack(blocks, format="csr")
+
+
+def _noise(years: np.ndarray) -> float:
+    """Their variance, from the median change between them, which breaks hardly touch."""
+    changes = abs(np.diff(years))
+    seen = (np.median(changes) / 0.954) ** 2 if len(changes) else 0
+    return float(np.average([seen, ANNUAL_SHARE], weights=[len(changes), WORTH_YEARS]))
 
 
 def _krige(
-    station: int,
-    others: np.ndarray,
-    used: np.ndarray,
-    variance: np.ndarray,
-    local: np.ndarray,
-    positions: np.ndarray,
-    count: np.ndarray,
+    station: int, others: np.ndarray, variance: np.ndarray, nugget: np.ndarray, tilts: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Weights for each row of `others`, and the variance that they leave."""
-    own, between = variance[station, others], variance[others[:, :, None], others[:, None]]
-    between = np.where(np.isfinite(between), between, np.maximum(own[:, None], own[..., None]))
-    eye = np.eye(others.shape[1])
+    """Weights for each row of `others`, and the variances that weather and a tilt then leave.
+
+    The station itself pads a row that is short, and gets no weight.
+    """
+    used, eye = others != station, np.eye(others.shape[1])
     both = used[:, None] & used[..., None]
-    shared = (own[:, None] + own[..., None] - between * (1 - eye)) / 2 * both
+    own, between = variance[station, others], variance[others[:, None], others[..., None]]
+    between = np.where(np.isfinite(between), between, np.maximum(own[:, None], own[..., None]))
+    weather = (own[:, None] + own[..., None] - between * (1 - eye)) / 2 * both
     # Pairs are measured over different years, so together they may be impossible.
-    sizes, axes = np.linalg.eigh(shared)
-    shared = axes * sizes.clip(SMALLEST_VARIANCE)[:, None] @ axes.mT
-    shared += local[station] * both + local[others][:, None] * eye
-    away = np.nan_to_num(positions[others] - positions[station]) * used[..., None]
-    plane = SLOPE_PER_KM**2 * away @ away.mT * (count >= PLANE_FROM)[:, None, None]
-    weights = (
-        np.linalg.solve(shared + plane * 8 / PERSISTENCE, used[..., None].astype(float))[..., 0]
-        * used
-    )
+    sizes, axes = np.linalg.eigh(weather)
+    weather = axes * sizes.clip(SMALLEST_VARIANCE)[:, None] @ axes.mT
+    weather += nugget[station] * both + nugget[others][:, None] * eye
+    plane = tilts @ tilts.mT
+    total = PERSISTENCE * ANNUAL_SHARE * weather + plane
+    weights = np.linalg.solve(total, used[..., None].astype(float))[..., 0] * used
     weights /= weights.sum(axis=1, keepdims=True)
-    weather, slope = (np.einsum("ri,rij,rj->r", weights, m, weights) for m in (shared, plane))
-    return weights, weather, slope
+    left, tilt = (np.einsum("ri,rij,rj->r", weights, part, weights) for part in (weather, plane))
+    return weights, left, tilt
+
+
+def gradients(annual: np.ndarray, years: np.ndarray, positions: np.ndarray) -> np.ndarray:
+    """Columns for warming that truly grows to the east or north, each at its likely size.
+
+    There is a pair for each era, counted back from the last year, and a row for each known value.
+    """
+    station, year = np.nonzero(np.isfinite(annual).T)
+    eras = np.arange(0, years[-1] - years[0], ERA_YEARS)
+    decades = (years[-1] - years[year, None] - eras).clip(0, ERA_YEARS) / 10
+    decades -= pd.DataFrame(decades).groupby(station).transform("mean").to_numpy()
+    rates = np.linalg.lstsq(decades, annual[year, station])[0]
+    likely = np.hypot(GRADIENT_PER_KM, SHARE_PER_KM * rates)
+    places = pd.DataFrame(positions[station])
+    away = (places - places.mean()).fillna(0).to_numpy()
+    return ((likely * decades)[:, None] * away[..., None]).reshape(len(year), -1)

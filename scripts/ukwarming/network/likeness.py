@@ -8,9 +8,11 @@ from scipy import ndimage, sparse
 MIN_SHARED_MONTHS = 60
 MIN_CORRELATION = 0.5
 MIN_MONTHS_A_YEAR = 6
-NEAREST = 12
-OUTLIER = 5
-SMALLEST_VARIANCE = 0.03**2
+STAND_INS = 40
+WILD, SMALLEST_SD = 5, 0.05
+"""Robust standard deviations, from the running median of a station less its neighbours."""
+SMALLEST_VARIANCE = 0.01**2
+"""Two records that differ by less are copies, and no check on each other."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,11 +31,11 @@ class Likeness:
         squares += squares.T
         products, months = 2 * changes.T @ changes, present.T @ present
         known = months >= MIN_SHARED_MONTHS
-        linked = known & (products > MIN_CORRELATION * squares + SMALLEST_VARIANCE)
-        np.fill_diagonal(linked, False)
+        linked = known & (products > MIN_CORRELATION * squares)
         squares -= products
         squares /= 2 * months.clip(1)
         squares[~known] = np.inf
+        linked &= squares > SMALLEST_VARIANCE
         return cls(squares.clip(SMALLEST_VARIANCE, out=squares), linked)
 
     def neighbours(self, station: int) -> np.ndarray:
@@ -42,19 +44,12 @@ class Likeness:
         return others[self.variance[station, others].round(9).argsort(kind="stable")]
 
 
-def less_normals(values: np.ndarray) -> np.ndarray:
-    """`values` has a row a month, in whole years, and a column a station."""
-    return values - np.tile(
-        _mean(values.reshape(-1, 12, values.shape[1]), 0), (len(values) // 12, 1)
-    )
-
-
 def annual_anomalies(values: np.ndarray) -> tuple[np.ndarray, Likeness]:
-    """Years by stations. Neighbours stand in for months that are missing or wild."""
-    anomalies = less_normals(values)
+    """Years by stations, from months by stations. Neighbours stand in for missing or wild ones."""
+    anomalies = values - _normals(values)
     likeness = Likeness.of(anomalies)
     size = values.shape[1]
-    nearest = [likeness.neighbours(n)[:NEAREST] for n in range(size)]
+    nearest = [likeness.neighbours(n)[:STAND_INS] for n in range(size)]
     pairs = np.repeat(np.arange(size), list(map(len, nearest))), np.concatenate(nearest)
     weights = sparse.csr_array((likeness.variance[pairs] ** -2, pairs), (size, size))
     del likeness
@@ -65,17 +60,21 @@ def annual_anomalies(values: np.ndarray) -> tuple[np.ndarray, Likeness]:
 
     # Normals of different periods differ by the warming between them, so bring them into line.
     for _ in range(4):
-        departures = anomalies - around()
-        anomalies -= 0.7 * np.nan_to_num(departures - less_normals(departures))
+        anomalies -= 0.7 * np.nan_to_num(_normals(anomalies - around()))
     for own, departures in zip(anomalies.T, (anomalies - around()).T):
         if len(months := np.flatnonzero(np.isfinite(departures))):
             usual = ndimage.median_filter(departures[months], 25, mode="mirror")
             distance = abs(departures[months] - usual)
-            own[months[distance > OUTLIER * max(1.48 * np.median(distance), 0.05)]] = np.nan
+            own[months[distance > WILD * max(1.48 * np.median(distance), SMALLEST_SD)]] = np.nan
     own, theirs = (monthly.reshape(-1, 12, size) for monthly in (anomalies, around()))
-    filled = np.where(np.isfinite(own), own, theirs + _mean(own - theirs, 1)[:, None])
-    enough = np.isfinite(own).sum(axis=1) >= MIN_MONTHS_A_YEAR
-    return np.where(enough, filled.mean(axis=1), np.nan), Likeness.of(anomalies)
+    enough = np.isfinite(own - theirs).sum(axis=1) >= MIN_MONTHS_A_YEAR
+    filled = np.where(enough, _mean(theirs, 1) + _mean(own - theirs, 1), np.nan)
+    whole = own.mean(axis=1)
+    return np.where(np.isfinite(whole), whole, filled), Likeness.of(anomalies)
+
+
+def _normals(values: np.ndarray) -> np.ndarray:
+    return np.tile(_mean(values.reshape(-1, 12, values.shape[1]), 0), (len(values) // 12, 1))
 
 
 def _mean(values: np.ndarray, axis: int) -> np.ndarray:

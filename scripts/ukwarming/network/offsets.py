@@ -9,10 +9,9 @@ from ukwarming.data.station import Station
 from ukwarming.models.estimates import Estimate, critical_t
 
 WIDENING = 1.2
-ERROR_COLUMNS = 30
-POOLED_YEARS = 5
-SMALLEST_BREAK = 0.1
-PROBABLE = 0.5
+"""The draws are too narrow: they know nothing of drifts, or of explanations never visited."""
+ERROR_COLUMNS = 20
+POOLED_YEARS, SMALLEST_BREAK, PROBABLE = 5, 0.1, 2 / 3
 
 
 @dataclass(frozen=True)
@@ -28,9 +27,8 @@ class Break:
 
 @dataclass(frozen=True, eq=False)
 class Offsets:
-    """A row for each of a station's `stretches`: the mean offset, then each draw of it."""
-
     table: np.ndarray
+    """A row for each of a station's `stretches`: the offset, then each draw of it."""
     neighbours: list[str]
 
 
@@ -43,6 +41,10 @@ def stretches(station: Station) -> np.ndarray:
     return np.union1d(station.monthly.index.asi8 // 12 * 12, moves(station))
 
 
+def stretch_of(station: Station, months: np.ndarray) -> np.ndarray:
+    return stretches(station).searchsorted(months, "right") - 1
+
+
 @dataclass(frozen=True, eq=False)
 class Adjustment:
     years: np.ndarray
@@ -51,51 +53,43 @@ class Adjustment:
     low: np.ndarray
     high: np.ndarray
     neighbours: list[str]
-    """Those that weigh most, the heaviest first."""
+    """Those most like it, which weigh most, the heaviest first."""
     breaks: list[Break]
     errors: np.ndarray
     """As in `Monthly`, but with a row for each of the station's `stretches`."""
 
     @classmethod
     def of(cls, station: Station, variable: str, offsets: Offsets) -> "Adjustment":
-        starts, mean, draws = stretches(station), offsets.table[:, 0], offsets.table[:, 1:]
-        months = station.monthly.index.asi8[np.isfinite(station.monthly[variable].to_numpy())]
-        years = np.unique(months // 12)
-        rows = starts.searchsorted(12 * years + 6, "right") - 1
-        spread = WIDENING * (draws - draws.mean(axis=1, keepdims=True))
-        margin = critical_t(math.inf) * spread[rows].std(axis=1)
-        kept = spread[:, :: draws.shape[1] // ERROR_COLUMNS]
-        errors = (kept / kept.shape[1] ** 0.5).astype(np.float32)
-        breaks = _breaks(starts, draws, np.isin(starts, moves(station)))
-        offset = mean[rows]
-        return cls(
-            years + 1970,
-            offset,
-            offset - margin,
-            offset + margin,
-            offsets.neighbours,
-            breaks,
-            errors,
-        )
+        table, months = offsets.table, station.monthly.index.asi8
+        years = np.unique(months[np.isfinite(station.monthly[variable].to_numpy(float))] // 12)
+        rows, errors = stretch_of(station, 12 * years + 6), _errors(table)
+        offset = table[rows, 0]
+        margin = critical_t(math.inf) * np.linalg.norm(errors[rows], axis=1)
+        main_axes = np.linalg.eigh(errors.T @ errors)[1][:, -ERROR_COLUMNS:]
+        band, kept = (offset - margin, offset + margin), (errors @ main_axes).astype(np.float32)
+        return cls(years + 1970, offset, *band, offsets.neighbours, _breaks(station, table), kept)
 
 
-def _breaks(starts: np.ndarray, draws: np.ndarray, moved: np.ndarray) -> list[Break]:
-    """Every move, then the likeliest dates in turn, each pooled with the years around it."""
-    steps = -np.diff(draws, axis=0, prepend=draws[:1])
+def _errors(table: np.ndarray) -> np.ndarray:
+    """Each draw less the estimate, scaled so that the sum of their squares is its variance."""
+    return WIDENING * (table[..., 1:] - table[..., :1]) / (table.shape[-1] - 1) ** 0.5
+
+
+def _breaks(station: Station, table: np.ndarray) -> list[Break]:
+    """Every move, then the largest steps in turn, each pooled with the years around it."""
+    starts, steps = stretches(station), -np.diff(table, axis=0, prepend=table[:1])
+    moved = np.isin(starts, moves(station))
     free, found, reach = ~moved, [], POOLED_YEARS // 2
-    votes = abs((np.sign(steps) * (abs(steps) > SMALLEST_BREAK)).mean(axis=1))
-    for row in np.argsort(-(votes + 2 * moved), kind="stable"):
-        if not moved[row] and (not free[row] or votes[row] < PROBABLE / POOLED_YEARS):
+    for row in np.lexsort([-abs(steps[:, 0]), free]):
+        if not (moved[row] or (free[row] and abs(steps[row, 0]) > SMALLEST_BREAK / 10)):
             continue
         near = slice(max(row - reach, 0), row + reach + 1)
         sizes = steps[row] if moved[row] else free[near] @ steps[near]
-        agree = sizes * np.sign(steps[row].sum()) > SMALLEST_BREAK
-        probability = 1.0 if moved[row] else float(agree.mean())
-        if probability >= PROBABLE:
+        seen = sizes[1:] * np.sign(sizes[0]) > SMALLEST_BREAK
+        if (probability := 1.0 if moved[row] else float(seen.mean())) >= PROBABLE:
             free[near] &= moved[row]
-            size = Estimate(*[math.nan] * 4)
-            if sizes.std():
-                size = Estimate.of(sizes.mean(), WIDENING * sizes.std(), len(sizes) - 1)
+            se = float(np.linalg.norm(_errors(sizes)))
+            size = Estimate.of(sizes[0], se, len(seen)) if se else Estimate(*[math.nan] * 4)
             year, month = divmod(int(starts[row]), 12)
             found.append(Break(year + 1970, month + 1, size, probability, bool(moved[row])))
     return sorted(found, key=lambda step: (step.year, step.month))
