@@ -53,7 +53,7 @@ def test_the_knot_s_p_matches_repeating_the_search_under_the_null():
     largest = abs(draws / covariance.diagonal() ** 0.5).max(axis=1)
     largest /= np.sqrt(rng.chisquare(finding.df, len(largest)) / finding.df)
     for t in 2.0, 2.5, 3.0:
-        assert 0.97 < finding._tail(t) / np.mean(largest > t) < 1.15  # a bound, and a close one
+        assert 0.97 < finding.tail(t) / np.mean(largest > t) < 1.15  # a bound, and a close one
 
 
 def test_an_exact_bend_is_recovered():

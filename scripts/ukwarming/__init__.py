@@ -46,7 +46,7 @@ __all__ = [
     "uk_series",
 ]
 
-# Loaded on first use: the Snakefile imports this package and must not wait for statsmodels.
+# Loaded on first use: the Snakefile imports this package and must not wait for pandas.
 _HOMES = {
     "read_station": "data.read",
     "read_stations": "data.read",

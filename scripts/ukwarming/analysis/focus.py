@@ -83,7 +83,7 @@ def _add_area(
         raise CannotFit("the stations around it reach back little further")
     line = trends.straight_line(series, scope.harmonics)
     bent = trends.piecewise(line)
-    deciding = fragility.deciding_years(line, bent.p, scope.harmonics)
+    deciding = fragility.deciding_years(bent)
     start, end = series.span
     tables.add(
         rows.Area(

@@ -71,7 +71,7 @@ def _add_acceleration(
     as_recorded = (
         (bent, curved) if plain is line else (trends.piecewise(plain), trends.quadratic(plain))
     )
-    verdict = judge(bent, curved, fragility.deciding_years(line, bent.p, harmonics), as_recorded[0])
+    verdict = judge(bent, curved, fragility.deciding_years(bent), as_recorded[0])
     tables.add(
         _acceleration(rows.Acceleration, key, *as_recorded, verdict),
         _acceleration(rows.AdjustedAcceleration, key, bent, curved, verdict),

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ukwarming.models import features as ft
-from ukwarming.models.estimates import Curve, Estimate, Result
+from ukwarming.models.display import Result
+from ukwarming.models.estimates import Curve, Estimate
 from ukwarming.models.local_line import CURVE_POINTS, smoother
 from ukwarming.models.noise import fit_noise
 from ukwarming.models.series import BASELINE, Monthly, Series, Years
@@ -16,7 +17,7 @@ RECENT_YEARS = 10
 
 @dataclass(frozen=True, repr=False)
 class LevelFit(Result):
-    """Climate in the record's last year, less that of the baseline ({unit})"""
+    """Climate in the record's last year, less that of the baseline (in {unit})"""
 
     level: Estimate
     year: int

@@ -1,6 +1,6 @@
 """Events counted by year: their average trend, and how many to expect in any one year."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +13,8 @@ from ukwarming.models.local_line import CURVE_POINTS, nearness
 from ukwarming.models.trends import MIN_YEARS
 
 MIN_YEARS_WITH_EVENTS = 5
+WIDEST = 50
+"""A standard error on the link scale past which an interval holds every possible value."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +58,7 @@ class Counts:
         """By the local line. Half an event more keeps it finite through decades that have none."""
         level = self._line(year, nearness(self.years, np.array([year]))[0], 0.5)[0]
         expected = level.through(lambda x: self.family.mean(x[:, None] + self.whole_year).sum(1))
-        return Estimate.within(expected.value, expected.low, expected.high)
+        return replace(expected, p=0.0)  # some events did happen, which rules out none at all
 
     def curve(self) -> Curve:
         """`at`, from the first year to the last."""
@@ -87,6 +89,8 @@ class Counts:
         spread = (by_year @ influence.T**2).max(axis=0)
         if self.errors is not None:
             spread += ((influence @ self.errors) ** 2).sum(axis=1)
+        if not spread.max() < WIDEST**2:
+            raise CannotFit("the events are too few, or too unevenly spread, for a trend")
         df = spare * near.sum() / (near @ near)
         return [Estimate.of(value, se, df) for value, se in zip(coefficients, np.sqrt(spread))]
 

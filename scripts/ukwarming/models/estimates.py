@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ class Estimate:
     low: float
     high: float
     p: float = math.nan
-    df: float = math.nan
+    df: float = math.inf
 
     @classmethod
     def of(cls, value: float, se: float, df: float) -> "Estimate":
@@ -30,10 +30,17 @@ class Estimate:
         return cls(value, se, value - margin, value + margin, p, df)
 
     @classmethod
-    def within(cls, value: float, low: float, high: float, p: float = math.nan) -> "Estimate":
-        """For an interval found another way. `se` is then the one that its width implies."""
-        se = (high - low) / (2 * critical_t(math.inf))
-        return cls(float(value), float(se), float(low), float(high), p)
+    def within(cls, value: float, low: float, high: float, p: float | None = None) -> "Estimate":
+        """For an interval found another way. It implies `se` and, unless that is given, `p`."""
+        z = critical_t(math.inf)
+        if p is None:
+            towards_zero = value - low if value > 0 else high - value
+            p = 2 * special.ndtr(-z * abs(value) / towards_zero) if towards_zero else value == 0
+        return cls(*map(float, (value, (high - low) / (2 * z), low, high, p)))
+
+    def scaled(self, by: float) -> "Estimate":
+        """The same estimate in another unit."""
+        return replace(self, **{k: by * getattr(self, k) for k in ("value", "se", "low", "high")})
 
     def through(self, rising: Callable[[np.ndarray], np.ndarray]) -> "Estimate":
         """The same estimate on another scale."""
@@ -43,8 +50,13 @@ class Estimate:
     def covers(self, value: float) -> bool:
         return self.low <= value <= self.high
 
+    def rounded(self) -> list[str]:
+        """The value and its bounds, to three places, or more where the interval needs them."""
+        places = 1 - math.floor(math.log10(self.se)) if 0 < self.se < 0.001 else 3
+        return [f"{number:z.{places}f}" for number in (self.value, self.low, self.high)]
+
     def __repr__(self) -> str:
-        return f"{self.value:.3f} (95% interval {self.low:.3f} to {self.high:.3f})"
+        return "{} (95% interval {} to {})".format(*self.rounded())
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,20 +69,14 @@ class Curve:
     high: np.ndarray
 
 
-class Result:
-    """Prints a dataclass of results a field to a line, under the first line of its docstring."""
-
-    def __repr__(self) -> str:
-        shown = {f.name: getattr(self, f.name) for f in fields(self) if f.repr}  # type: ignore[arg-type]
-        lines = (f"  {k:<18}{f'{v:.3g}' if isinstance(v, float) else v}" for k, v in shown.items())
-        return "\n".join([str(self.__doc__).format_map(vars(self)), *lines])
-
-
 def critical_t(df: Any) -> Any:
     return special.stdtrit(df, (1 + LEVEL) / 2)
 
 
+def f_statistic(values: np.ndarray, covariance: np.ndarray) -> float:
+    return float(values @ np.linalg.solve(covariance, values) / len(values))
+
+
 def joint_p(values: np.ndarray, covariance: np.ndarray, df: float) -> float:
     """The F-test that all the values are zero."""
-    statistic = values @ np.linalg.solve(covariance, values) / len(values)
-    return float(special.fdtrc(len(values), df, statistic))
+    return float(special.fdtrc(len(values), df, f_statistic(values, covariance)))

@@ -64,12 +64,13 @@ def steps(time: np.ndarray, months: list[int]) -> Features:
 def harmonics(time: np.ndarray, pairs: int) -> Features:
     if pairs not in range(7):
         raise InputError(f"harmonics must be a whole number from 0 to 6, not {pairs!r}")
-    angle = 2 * np.pi * (time % 1)
+    turn, wave = np.exp(2j * np.pi * (time % 1)), 1
     waves: Features = {}
-    for k in range(1, pairs + 1):
-        waves |= {f"sin{k}": np.sin(k * angle), f"cos{k}": np.cos(k * angle)}
+    for k in range(1, int(pairs) + 1):
+        wave = wave * turn
+        waves |= {f"sin{k}": wave.imag, f"cos{k}": wave.real}
     waves.pop("cos6", None)  # zero in the middle of every month
-    return waves
+    return {name: x * (abs(x) > 1e-9) for name, x in waves.items()}  # or zero passes for a feature
 
 
 def categories(codes: np.ndarray, names: Sequence[str], baseline: str | None) -> Features:
@@ -91,7 +92,7 @@ def matrix(features: Features) -> np.ndarray:
     """The design matrix. Raises CannotFit, naming the features, if any depend on each other."""
     design = np.array(list(features.values()), dtype=float).T
     gram = design.T @ design
-    lengths = np.sqrt(gram.diagonal()).clip(1e-3)
+    lengths = np.sqrt(gram.diagonal()).clip(1e-100)
     strengths, directions = np.linalg.eigh(gram / np.outer(lengths, lengths))
     involved = abs(directions[:, strengths < 1e-10]).sum(axis=1) > 1e-4
     if involved.any():

@@ -7,7 +7,8 @@ import pandas as pd
 
 from ukwarming.errors import CannotFit, InputError
 from ukwarming.models.counts import Counts, require_events
-from ukwarming.models.estimates import Curve, Estimate, Result
+from ukwarming.models.display import Result
+from ukwarming.models.estimates import Curve, Estimate
 from ukwarming.models.glm import POISSON
 from ukwarming.models.series import Monthly, Series
 

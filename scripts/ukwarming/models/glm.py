@@ -45,6 +45,6 @@ def fit_glm(
         score = (weights * (observed - mean)) @ matrix - ridge * coefficients
         step = np.linalg.solve(information, score)
         coefficients += step / max(1, abs(matrix @ step).max() / LONGEST_STEP)
-        if step @ score < 1e-8:
+        if step @ score < 1e-6:
             return coefficients
     raise CannotFit("the events are too unevenly spread for a trend")

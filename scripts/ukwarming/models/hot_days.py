@@ -10,7 +10,8 @@ import pandas as pd
 from ukwarming.errors import InputError
 from ukwarming.models import features as ft
 from ukwarming.models.counts import Counts, require_events
-from ukwarming.models.estimates import Curve, Estimate, Result
+from ukwarming.models.display import Result
+from ukwarming.models.estimates import Curve, Estimate
 from ukwarming.models.glm import LOGISTIC, fit_glm
 from ukwarming.models.inputs import read_days
 from ukwarming.models.trends import HARMONICS
@@ -24,7 +25,7 @@ _DAYS = 366
 
 @dataclass(frozen=True, repr=False)
 class HotDaysFit(Result):
-    """Days of {threshold:g} °C or more (odds ratio per decade; days expected in a year)"""
+    """Days of {self.threshold:g} °C or more (odds ratio per decade; days expected in a year)"""
 
     odds_ratio: Estimate
     days_then: Estimate

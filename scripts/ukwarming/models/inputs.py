@@ -13,20 +13,23 @@ YEARS = range(1000, 3000)
 """Whole numbers that an index may use for years. Others are more likely to be row numbers."""
 
 
-def read_months(index: Any, what: str) -> tuple[np.ndarray, int]:
-    """Each label's first month, counted from January 1970, and the months that it spans."""
+def read_months(index: Any, what: str, step: int | None = None) -> tuple[np.ndarray, int]:
+    """Each label's first month, counted from January 1970, and the months that it spans.
+
+    Unless `step` says, dates stand for years if all are 1 January, or all 31 December.
+    """
     if isinstance(index, pd.DatetimeIndex) and not index.hasnans:
         annual = len(index) > 1 and any(
             ((index.month == month) & (index.day == day)).all() for month, day in ((1, 1), (12, 31))
         )
-        index = index.tz_localize(None).to_period("Y" if annual else "M")
+        index = index.tz_localize(None).to_period("Y" if (step == 12 if step else annual) else "M")
     if isinstance(index, pd.PeriodIndex) and not index.hasnans:
         if index.freqstr == "M":
             return index.asi8, 1
         if index.freqstr.startswith("Y"):
             return index.asfreq("M", "start").asi8, 12
         raise InputError(f"{what} must be monthly or annual, with no daily values")
-    if pd.api.types.is_integer_dtype(index) and index.isin(YEARS).all():
+    if isinstance(index, pd.Index) and index.dtype.kind in "iu" and index.isin(YEARS).all():
         return (index.to_numpy(np.int64) - 1970) * 12, 12
     raise InputError(
         f"{what} must be on a PeriodIndex, a DatetimeIndex or years, with none missing"

@@ -4,23 +4,25 @@ Cov(i, j) = σ² sᵢ sⱼ (ρ φ^|i − j| + (1 − ρ) [i = j]), with i and j 
 tridiagonal precision matrix Q, even across gaps, so everything here takes linear time.
 """
 
-import math
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.linalg.lapack import dposv, dptsv
+from scipy.linalg.lapack import dptsv
 from scipy.special import expit
 
 from ukwarming.models.estimates import Curve, Estimate, critical_t
+from ukwarming.models.newton import minimise
 from ukwarming.models.series import Monthly
 
 PRIOR_MEAN, PRIOR_SD = np.array([0.4, -0.4]), 1.5
 """For logit φ and logit ρ."""
 MIN_YEARS_FOR_SCALES = 5
-SMALLEST_SCALE = 1e-9
+QUIETEST_MONTH = 0.01
+"""A floor on a calendar month's scale, as a share of all months': July's frost never varies."""
+ROUNDING, SMALLEST_SCALE = 1e-7, 1e-9
+"""The least noise, as a share of the largest value and outright: no finding may rest on less."""
 _DELTA = 0.02
 
 
@@ -41,16 +43,19 @@ class Noise:
 
     def apply(self, vectors: np.ndarray, at: int = 0) -> np.ndarray:
         """The covariance matrix times each column."""
-        phi, share = expit(self.theta[at])
+        share, (diagonal, off) = expit(self.theta[at, 1]), self._precisions[at]
         scaled = self.scales[:, None] * vectors
-        diagonal, off, _ = _precision(self.gaps, phi)
         odds = (1 - share) / share
-        product = dptsv(odds * diagonal, odds * off, scaled)[2]
+        product = dptsv(odds * diagonal, odds * off, scaled, True, True)[2]
         product += scaled
         product *= (1 - share) * self.variance[at] * self.scales[:, None]
         if self.errors is not None:
             product += self.errors @ (self.errors.T @ vectors)
         return product
+
+    @cached_property
+    def _precisions(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        return list(zip(*_precision(self.gaps, expit(self.theta[:, :1]))[:2]))
 
     def covariances(self, weights: np.ndarray) -> np.ndarray:
         """The covariance of weightsᵀy, at each row of `theta`."""
@@ -83,78 +88,54 @@ def fit_noise(
 ) -> Noise:
     """Maximise the restricted likelihood times the prior, from a similar model's `start`."""
     n, p = design.shape
-    gaps, scales = np.diff(series.index) / series.step, _monthly_scales(series.month, residuals)
+    rounding = max(ROUNDING * abs(series.values).max(), SMALLEST_SCALE)
+    scales = _monthly_scales(series.month, residuals).clip(rounding)
     data = np.asfortranarray(np.column_stack([design, residuals]) / scales[:, None])
     plain = data.T @ data
-    plain[p, p] += SMALLEST_SCALE
-    precision = cache(partial(_precision, gaps))
+    plain[p, p] += np.sum((rounding / scales) ** 2)
+    gaps = np.diff(series.index) // series.step
 
-    @cache
-    def terms(logit_phi: float, logit_share: float) -> tuple[float, float, float]:
-        """log |K|, log |XᵀK⁻¹X| and the residual sum of squares, for K = ρQ⁻¹ + (1 − ρ)I."""
-        diagonal, off, log_det = precision(expit(logit_phi))
-        share, odds = expit(logit_share), math.exp(-logit_share)
-        # Woodbury: (1 − ρ) K⁻¹ = I − (I + odds Q)⁻¹
-        pivots, _, solved, _ = dptsv(1 + odds * diagonal, odds * off, data)
-        gram = (plain - data.T @ solved) / (1 - share)
-        root, weights, _ = dposv(gram[:p, :p], gram[:p, p])
-        log_det = n * math.log(share) + np.log(pivots).sum() - log_det
-        return log_det, 2 * np.log(root.diagonal()).sum(), gram[p, p] - gram[p, :p] @ weights
+    def terms(theta: np.ndarray) -> np.ndarray:
+        """For each θ: the cost, log |K| and log residual squares, where K = ρQ⁻¹ + (1 − ρ)I."""
+        phi, share = expit(theta).T
+        diagonal, off, log_det = _precision(gaps, phi[:, None])
+        odds = np.exp(-theta[:, 1:])
+        diagonal, off, grams = 1 + odds * diagonal, odds * off, np.empty((len(theta), p + 1, p + 1))
+        for row, gram in enumerate(grams):
+            # Woodbury: (1 − ρ) K⁻¹ = I − (I + odds Q)⁻¹. The pivots replace the diagonal.
+            diagonal[row], _, solved, _ = dptsv(diagonal[row], off[row], data, True, True)
+            gram[:] = data.T @ solved
+        # The last pivot of Cholesky's factor is the residual squares; the rest give |XᵀK⁻¹X|.
+        logs = 2 * np.log(np.linalg.cholesky(plain - grams).diagonal(axis1=1, axis2=2))
+        logs -= np.log(1 - share)[:, None]
+        log_det = n * np.log(share) + np.log(diagonal).sum(axis=1) - log_det
+        prior = (((theta - PRIOR_MEAN) / PRIOR_SD) ** 2).sum(axis=1)
+        cost = (log_det + logs.sum(axis=1) + (n - p - 1) * logs[:, p] + prior) / 2
+        return np.array([cost, log_det, logs[:, p]]).T
 
-    def cost(theta: np.ndarray) -> float:
-        log_det, log_information, squares = terms(*theta)
-        prior = (theta - PRIOR_MEAN) / PRIOR_SD
-        return (log_det + log_information + (n - p) * np.log(squares) + prior @ prior) / 2
-
-    best, axes = _minimise(cost, PRIOR_MEAN if start is None else start.theta[0])
+    best, axes, near = minimise(
+        terms, PRIOR_MEAN if start is None else start.theta[0], 0.5 / PRIOR_SD**2
+    )
     theta = np.vstack([best, best + _DELTA * axes.T])
-    variance = np.array([terms(*row)[2] for row in theta]) / (n - p)
-    log_det, _, squares = terms(*best)
-    likelihood = -(n * np.log(2 * np.pi * np.e * squares / n) + log_det) / 2 - np.log(scales).sum()
+    _, log_det, log_squares = near(theta).T
+    deviance = n * (log_squares[0] + np.log(2 * np.pi * np.e / n)) + log_det[0]
+    likelihood, variance = -deviance / 2 - np.log(scales).sum(), np.exp(log_squares) / (n - p)
     return Noise(theta, variance, scales, gaps, n - p, likelihood, series.errors)
 
 
 def _monthly_scales(month: np.ndarray, residuals: np.ndarray) -> np.ndarray:
-    counts = np.bincount(month)[month]
-    own = np.bincount(month, residuals**2)[month] / counts
-    squares = np.where(counts >= MIN_YEARS_FOR_SCALES, own, np.mean(residuals**2))
-    return np.sqrt(squares).clip(SMALLEST_SCALE)
+    counts, overall = np.bincount(month), np.mean(residuals**2)
+    own = (np.bincount(month, residuals**2) / counts.clip(1)).clip(QUIETEST_MONTH**2 * overall)
+    return np.sqrt(np.where(counts >= MIN_YEARS_FOR_SCALES, own, overall))[month]
 
 
-def _precision(gaps: np.ndarray, phi: float) -> tuple[np.ndarray, np.ndarray, float]:
-    """The diagonal, off-diagonal and log determinant of Q."""
-    r = np.exp(math.log(phi) * gaps)
+def _precision(gaps: np.ndarray, phi: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The diagonal, off-diagonal and log determinant of Q, for each φ in a column."""
+    counts = np.bincount(gaps)[1:]
+    r = phi ** np.arange(1, len(counts) + 1)
     fresh = 1 - r * r
-    off = -r / fresh
-    link = -r * off
-    diagonal = np.ones(len(gaps) + 1)
-    diagonal[1:] += link
-    diagonal[:-1] += link
-    return diagonal, off, -np.log(fresh).sum()
-
-
-def _minimise(
-    cost: Callable[[np.ndarray], float], point: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The minimum in two dimensions, and the axes of one standard deviation around it.
-
-    By Newton's method, whose last Hessian is also the Laplace approximation.
-    """
-    h = 1e-3
-    across, up = h * np.eye(2)
-    for _ in range(50):
-        centre = cost(point)
-        ahead = np.array([cost(point + across), cost(point + up)])
-        behind = np.array([cost(point - across), cost(point - up)])
-        bends = ahead + behind - 2 * centre
-        twist = cost(point + across + up) - ahead.sum() + centre
-        curvature, axes = np.linalg.eigh(np.array([[bends[0], twist], [twist, bends[1]]]) / h**2)
-        curvature = abs(curvature).clip(0.5 / PRIOR_SD**2)
-        step = -axes @ (axes.T @ (ahead - behind) / (2 * h) / curvature)
-        step /= max(1, abs(step).max())
-        while abs(step).max() > 0.01 and not cost(point + step) < centre:
-            step /= 2
-        point = point + step
-        if abs(step).max() < 0.05:
-            break
-    return point, axes / np.sqrt(curvature)
+    off, link = (-r / fresh).take(gaps - 1, axis=1), (r * r / fresh).take(gaps - 1, axis=1)
+    diagonal = np.ones((len(phi), len(gaps) + 1))
+    diagonal[:, 1:] += link
+    diagonal[:, :-1] += link
+    return diagonal, off, -np.log(fresh) @ counts

@@ -1,27 +1,33 @@
-"""Linear, quadratic and piecewise trends, each with a seasonal cycle. Rates are °C per decade."""
+"""Linear, quadratic and piecewise trends, each with a seasonal cycle. Rates are per decade."""
 
-import math
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import TypeVar
 
 import numpy as np
+from scipy.special import stdtrit
 
-from ukwarming.errors import CannotFit
+from ukwarming.errors import CannotFit, InputError
 from ukwarming.models import features as ft
-from ukwarming.models.estimates import LEVEL, Estimate, Result
+from ukwarming.models import own_features as own
+from ukwarming.models.estimates import Estimate, critical_t
+from ukwarming.models.knot import KNOT_MARGIN_YEARS, BestKnot, best_knot
 from ukwarming.models.noise import Noise
 from ukwarming.models.regression import Regression, regress
-from ukwarming.models.search import Finding, Search, search
+from ukwarming.models.search import POWER
 from ukwarming.models.series import Monthly, Series
+from ukwarming.models.trend_fit import TrendFit
 
 HARMONICS = 2
 MIN_YEARS = 10
-KNOT_MARGIN_YEARS = 10
+CHOSEN_KNOT_MARGIN_YEARS = 2
+Fit = TypeVar("Fit", bound=TrendFit)
 
 
 @dataclass(frozen=True, repr=False)
-class LinearFit(Result):
-    """Linear trend (rate in °C per decade; level in °C at the start of the centre year)"""
+class LinearFit(TrendFit):
+    """Linear trend (rate in {unit} per decade; level at the start of the centre year)"""
 
     rate: Estimate
     level: Estimate
@@ -29,22 +35,20 @@ class LinearFit(Result):
     start: str
     end: str
     n: int
-    regression: Regression = field(repr=False)
 
 
 @dataclass(frozen=True, repr=False)
-class QuadraticFit(Result):
-    """Quadratic trend (acceleration in °C per decade²; rate in °C per decade)"""
+class QuadraticFit(TrendFit):
+    """Quadratic trend (acceleration in {unit} per decade²; rate per decade)"""
 
     acceleration: Estimate
     p: float
     rate_now: Estimate
-    regression: Regression = field(repr=False)
 
 
 @dataclass(frozen=True, repr=False)
-class PiecewiseFit(Result):
-    """Piecewise trend (°C per decade; p and intervals allow for the search for the knot)"""
+class PiecewiseFit(TrendFit):
+    """Piecewise trend (rates in {unit} per decade; p and intervals allow for any search)"""
 
     knot: int
     knot_low: int
@@ -54,34 +58,63 @@ class PiecewiseFit(Result):
     change: Estimate
     p: float
     detectable_change: float
-    regression: Regression = field(repr=False)
 
 
-def fit_linear(series: Series, harmonics: int = HARMONICS) -> LinearFit:
-    """temperature = constant + rate × t + seasons"""
-    monthly = Monthly.of(series)
-    line = straight_line(monthly, harmonics)
-    rate, level = line.estimate("rate"), line.estimate("constant")
-    return LinearFit(rate, level, ft.centre_year(monthly.time), *monthly.span, len(monthly), line)
+def fit_linear(
+    series: Series, harmonics: int = HARMONICS, features: own.Table | None = None
+) -> LinearFit:
+    """value = constant + rate × t + seasons + a weight × each column of `features`"""
+    return _fit(linear, series, harmonics, features)
 
 
-def fit_quadratic(series: Series, harmonics: int = HARMONICS) -> QuadraticFit:
+def fit_quadratic(
+    series: Series, harmonics: int = HARMONICS, features: own.Table | None = None
+) -> QuadraticFit:
     """The linear model + acceleration × t² / 2"""
-    return quadratic(fit_linear(series, harmonics).regression)
+    return _fit(quadratic, series, harmonics, features)
 
 
-def fit_piecewise(series: Series, harmonics: int = HARMONICS) -> PiecewiseFit:
-    """The linear model + change × max(t − knot, 0), at the 1 January that fits best"""
-    return piecewise(straight_line(Monthly.of(series), harmonics))
+def fit_piecewise(
+    series: Series,
+    harmonics: int = HARMONICS,
+    features: own.Table | None = None,
+    knot: int | None = None,
+) -> PiecewiseFit:
+    """The linear model + change × max(t − knot, 0). With no `knot`, the 1 January that fits best"""
+    return _fit(lambda line: piecewise(line, knot), series, harmonics, features)
+
+
+def _fit(
+    model: Callable[[Regression], Fit], series: Series, harmonics: int, table: own.Table | None
+) -> Fit:
+    whole = Monthly.of(series)
+    columns = own.read_columns(table, whole)
+    used = own.covered(whole, columns)
+    fit = model(straight_line(used, harmonics, columns=columns))
+    return replace(fit, features=tuple(columns), dropped=len(whole) - len(used))
 
 
 def straight_line(
-    series: Monthly, harmonics: int, similar_noise: Noise | None = None
+    series: Monthly,
+    harmonics: int,
+    similar_noise: Noise | None = None,
+    columns: own.Columns | None = None,
 ) -> Regression:
     """The linear model's regression, which the other models extend."""
     series.require_years(MIN_YEARS, "a trend")
-    line = ft.Design().plus(ft.line, ft.centre_year(series.time))
-    return regress(series, line.plus(ft.harmonics, harmonics, trend=False), similar_noise)
+    design = ft.Design().plus(ft.line, ft.centre_year(series.time))
+    if series.step == 1:
+        design = design.plus(ft.harmonics, harmonics, trend=False)
+    if columns:
+        design = own.added(design, columns, series.time)
+    return regress(series, design, similar_noise)
+
+
+def linear(line: Regression) -> LinearFit:
+    series, centre = line.series, ft.centre_year(line.series.time)
+    middle = line.design.at(np.array([float(centre)]), only_trend=True)
+    rate, level = line.estimate("rate"), line.estimate({name: x[0] for name, x in middle.items()})
+    return LinearFit(rate, level, centre, *series.span, len(series), regression=line)
 
 
 def with_curve(line: Regression) -> Regression:
@@ -93,57 +126,40 @@ def quadratic(line: Regression) -> QuadraticFit:
     time, curved = line.series.time, with_curve(line)
     acceleration = curved.estimate("acceleration")
     now = curved.estimate({"rate": 1, "acceleration": ft.decades(time[-1], ft.centre_year(time))})
-    return QuadraticFit(acceleration, acceleration.p, now, curved)
+    return QuadraticFit(acceleration, acceleration.p, now, regression=curved)
 
 
-@dataclass(frozen=True, eq=False)
-class BestKnot:
-    year: int
-    model: Regression
-    candidates: np.ndarray
-    search: Search
-
-    @cached_property
-    def finding(self) -> Finding:
-        return self.search.given(self.model.noise)
-
-
-def best_knot(line: Regression) -> BestKnot:
-    series = line.series
-    series.require_years(2 * KNOT_MARGIN_YEARS, "a change in rate")
-    first = math.ceil(1970 + series.index[0] / 12) + KNOT_MARGIN_YEARS
-    last = math.floor(1970 + (series.index[-1] + 1) / 12) - KNOT_MARGIN_YEARS
-    if first > last:
-        raise CannotFit(
-            f"too short for a change in rate: no 1 January has {KNOT_MARGIN_YEARS} years each side"
-        )
-    knots = np.arange(first, last + 1)
-    found = search(line, ft.hinges(series.time, knots))
-    year = int(knots[found.best])
-    return BestKnot(year, line.plus(ft.bend, year), knots, found)
-
-
-def piecewise(line: Regression) -> PiecewiseFit:
-    best = best_knot(line)
-    finding = best.finding
-    # While the test keeps the straight line, so must every interval, and any knot would do.
-    steady = finding.p >= 1 - LEVEL
-    knots = best.candidates[steady | (finding.slack >= 0)]
-    rate = np.array([name == "rate" for name in line.features], dtype=float)
-
-    def estimate(rates: int, changes: int, p: float = math.nan) -> Estimate:
-        e = finding.estimate(rates * rate, changes)
-        kept = rates * rate @ line.coefficients if steady else e.value
-        return Estimate.within(e.value, min(e.low, kept), max(e.high, kept), p)
-
+def piecewise(line: Regression, knot: int | None = None) -> PiecewiseFit:
+    intervals: BestKnot | Regression
+    if knot is None:
+        intervals = best = best_knot(line)
+        model, knot, (low, high) = best.model, best.year, best.plausible[[0, -1]].tolist()
+        change, detectable = best.estimate("change"), best.finding.detectable
+    else:
+        intervals = model = _bent_at(line, knot)
+        low, high, change = knot, knot, model.estimate("change")
+        detectable = float(change.se * (critical_t(change.df) + stdtrit(change.df, POWER)))
+    before, after = intervals.estimate("rate"), intervals.estimate({"rate": 1, "change": 1})
+    search = None if intervals is model else best
     return PiecewiseFit(
-        knot=best.year,
-        knot_low=int(knots[0]),
-        knot_high=int(knots[-1]),
-        rate_before=estimate(1, 0),
-        rate_after=estimate(1, 1),
-        change=estimate(0, 1, finding.p),
-        p=finding.p,
-        detectable_change=finding.detectable,
-        regression=best.model,
+        knot,
+        low,
+        high,
+        before,
+        after,
+        change,
+        change.p,
+        detectable,
+        regression=model,
+        search=search,
     )
+
+
+def _bent_at(line: Regression, knot: int) -> Regression:
+    if not isinstance(knot, Real):
+        raise InputError(f"knot must be a year, such as 1990, not {knot!r}")
+    series, margin = line.series, CHOSEN_KNOT_MARGIN_YEARS
+    if min((series.time < knot).sum(), (series.time > knot).sum()) < margin * series.months_a_year:
+        span = " to ".join(series.span)
+        raise CannotFit(f"a knot at {knot} needs {margin} years each side, in a record of {span}")
+    return line.plus(ft.bend, knot)

@@ -6,7 +6,8 @@ import numpy as np
 
 from ukwarming.errors import CannotFit
 from ukwarming.models.counts import Counts, require_events
-from ukwarming.models.estimates import Estimate, Result, critical_t
+from ukwarming.models.display import Result
+from ukwarming.models.estimates import Estimate, critical_t
 from ukwarming.models.glm import LOGISTIC
 from ukwarming.models.series import BASELINE, Monthly, Series, Years
 
@@ -110,4 +111,4 @@ def _wilson(share: float, weather: float, threshold: float, base_years: int) -> 
     k = critical_t(df) ** 2 / months
     centre, margin = share + k / 2, np.sqrt(k * share * (1 - share) + k * k / 4)
     low, high = np.clip([(centre - margin) / (1 + k), (centre + margin) / (1 + k)], 0, 1)
-    return Estimate.within(share, min(low, share), max(high, share))
+    return Estimate.within(share, min(low, share), max(high, share), p=float(share == 0))

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.stats import false_discovery_control
 
 from ukwarming.models import trends
 from ukwarming.models.estimates import Estimate
@@ -26,4 +25,6 @@ def pair(series: Monthly, other: Monthly) -> Pairing:
 
 def q_values(p_values: list[float]) -> np.ndarray:
     """Benjamini and Hochberg's false discovery rates, for a test made at many stations."""
-    return np.atleast_1d(false_discovery_control(np.array(p_values, dtype=float)))
+    order = np.argsort(p_values)[::-1]  # scipy.stats has this, but takes half a second to import
+    scaled = np.array(p_values)[order] * len(order) / np.arange(len(order), 0, -1)
+    return np.minimum.accumulate(scaled)[order.argsort()]
