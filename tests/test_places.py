@@ -7,7 +7,7 @@ import pytest
 
 import ukwarming as uw
 from studies import places as study
-from support import shared
+from support import shared, table
 from ukwarming.analysis import rows
 from ukwarming.analysis.places import add_places
 from ukwarming.analysis.tables import Tables
@@ -208,6 +208,12 @@ def test_places_without_stations_or_years_are_left_out(network):
     for scope in {"since": 1900}, {"since": 2020}, {"since": 2030}, {"baseline": (1901, 1930)}:
         tables = estimates(network, **scope)
         assert tables.why_not("towns and maps") and not tables.all(rows.Town)
+
+
+def test_the_maps_are_vectors_and_their_title_gives_the_range(demo):
+    svg, rates = (demo / "figures/maps.svg").read_text(), table(demo, "map")["rate"]
+    assert "<image" not in svg and len(svg) < 200_000
+    assert f"from {rates.min():.2f} °C a decade" in svg and f"to {rates.max():.2f}" in svg
 
 
 def test_intervals_hold_where_stations_drift():
