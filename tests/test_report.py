@@ -33,9 +33,7 @@ SLIPS = (
 def legible(monkeypatch):
     """Fail on any figure whose text leaves the page or touches other text."""
 
-    def checked(figure, suffix, save=plotting._save):
-        if suffix == "png":
-            return b""
+    def checked(figure):
         canvas, drawn = FigureCanvasAgg(figure), []
         with monkeypatch.context() as patch:
             patch.setattr(Text, "draw", lambda text, _: drawn.append(text))
@@ -44,9 +42,9 @@ def legible(monkeypatch):
         boxes = [(t.get_text(), t.get_window_extent().padded(-1.4)) for t in texts]
         assert not [text for text, box in boxes if box.x0 < 0 or box.x1 > figure.bbox.x1]
         assert not [(a, b) for (a, one), (b, two) in combinations(boxes, 2) if one.overlaps(two)]
-        return save(figure, suffix)
+        return b""
 
-    monkeypatch.setattr(plotting, "_save", checked)
+    monkeypatch.setattr(plotting, "_as_png", checked)
 
 
 def check(run, said, unsaid):

@@ -47,12 +47,15 @@ class Tables:
         """The row, or CannotFit with the reason why that analysis was left out."""
         if row := self.find(kind, period, variable):
             return row
-        raise CannotFit(self.why_not(analysis, period, variable) or "the record is too short")
+        reason = self.why_not(analysis, period, variable) or self.why_not(
+            "trend", "record", variable
+        )
+        raise CannotFit(reason or "the record is too short")
 
     def why_not(
         self, analysis: str, period: Period | None = None, variable: str = TMEAN.name
     ) -> str:
-        rows = self.all(LeftOut, period, variable)
+        rows = reversed(self.all(LeftOut, period, variable))
         return next((row.reason for row in rows if row.analysis == analysis), "")
 
     @property

@@ -5,10 +5,12 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any
 
 import matplotlib as mpl
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
+from PIL import Image
 
 from ukwarming.analysis.results import Results
 from ukwarming.analysis.rows import Row
@@ -16,12 +18,10 @@ from ukwarming.analysis.tables import Tables
 from ukwarming.errors import CannotFit
 from ukwarming.figures import style as st
 
+DPI = 150
 # Path coordinates past a hundredth of a point, which make up most of a packed SVG.
 _SPARE_DIGITS = re.compile(rb"(\n[ML] -?\d+\.\d\d)\d*( -?\d+\.\d\d)\d*")
-_SAVING: dict[str, dict[str, Any]] = {
-    "svg": {"metadata": dict.fromkeys(("Date", "Creator", "Format", "Type"))},
-    "png": {"dpi": 200, "pil_kwargs": {"compress_level": 1}},
-}
+_NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,10 @@ def render(name: str, about: Tables | Results, credit: str) -> dict[str, bytes]:
         plot = Plot("Not drawn", f"There is nothing to show: {why}", "", [], lambda: st.canvas(0.8))
     with mpl.rc_context(st.STYLE):
         figure = plot.draw()
+        for axes in filter(lambda axes: axes.axison, figure.axes):
+            st.draw_scales(axes)
         st.label(figure, plot.title, plot.subtitle, credit)
-        return {suffix: _save(figure, suffix) for suffix in _SAVING}
+        return {"svg": _as_svg(figure), "png": _as_png(figure)}
 
 
 def without_credit(svg: str) -> str:
@@ -64,8 +66,14 @@ def without_credit(svg: str) -> str:
     return re.sub(r'(?s)<g id="credit">.*?</g>', "", svg)
 
 
-def _save(figure: Figure, suffix: str) -> bytes:
-    content = io.BytesIO()
-    figure.savefig(content, format=suffix, **_SAVING[suffix])
-    drawn = content.getvalue()
-    return _SPARE_DIGITS.sub(rb"\1\2", drawn) if suffix == "svg" else drawn
+def _as_svg(figure: Figure) -> bytes:
+    FigureCanvasSVG(figure).print_svg(content := io.BytesIO(), metadata=_NO_METADATA)
+    return _SPARE_DIGITS.sub(rb"\1\2", content.getvalue())
+
+
+def _as_png(figure: Figure) -> bytes:
+    figure.set_dpi(DPI)
+    pixels, size = FigureCanvasAgg(figure).print_to_buffer()
+    image = Image.frombytes("RGB", size, pixels, "raw", "RGBX")
+    image.save(content := io.BytesIO(), "png", compress_level=1, dpi=(DPI, DPI))
+    return content.getvalue()

@@ -10,6 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
+from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
@@ -33,11 +34,8 @@ STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "ukwarming",
     "text.parse_math": False,
+    "text.hinting": "none",
     "text.color": INK,
-    "axes.labelcolor": MUTED,
-    "axes.edgecolor": GREY,
-    "axes.linewidth": 0.6,
-    "axes.axisbelow": True,
     "axes.titlesize": 8.5,
     "axes.titleweight": "bold",
     "axes.titlelocation": "left",
@@ -45,18 +43,6 @@ STYLE: dict[Any, Any] = {
     "axes.titlepad": 5,
     "axes.formatter.useoffset": False,
     "axes.xmargin": 0.01,
-    "axes.spines.left": False,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "grid.color": FAINT,
-    "grid.linewidth": 0.6,
-    "xtick.color": GREY,
-    "xtick.labelcolor": MUTED,
-    "xtick.major.size": 2.5,
-    "xtick.major.width": 0.6,
-    "ytick.labelcolor": MUTED,
-    "ytick.left": False,
-    "ytick.major.pad": 0,
     "lines.linewidth": 1.6,
 }
 
@@ -77,13 +63,40 @@ def panel(
     """Axes between two distances from the left edge, and within margins at top and bottom."""
     height = figure.get_figheight()
     box = left / WIDTH, bottom / height, (right - left) / WIDTH, 1 - (top + bottom) / height
-    axes = figure.add_axes(box)
+    axes = figure.add_axes(box, label=grid)
     across = MaxNLocator(int((right - left) * 1.2) + 2, steps=[1, 2, 5, 10], integer=grid != "x")
     axes.xaxis.set_major_locator(across)
     axes.yaxis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))
-    if grid:
-        getattr(axes, f"{grid}axis").grid(True)
     return axes
+
+
+def draw_scales(axes: Axes) -> None:
+    """Once all is plotted. As plain text and lines, since Matplotlib's ticks are slow."""
+    axes.set_axis_off()
+    size = axes.bbox.size / axes.figure.dpi
+    for n, axis in enumerate((axes.xaxis, axes.yaxis)):
+        start, end = axis.get_view_interval()
+        ticks = [
+            t for t in axis.get_majorticklocs() if 0 <= round((t - start) / (end - start), 6) <= 1
+        ]
+        places = (np.array(ticks) - start) / (end - start)
+        if axes.get_label() == "xy"[n]:
+            _rules(axes, [((p, 0), (p, 1)) if n == 0 else ((0, p), (1, p)) for p in places], FAINT)
+        if n == 0:
+            _rules(
+                axes, [((0, 0), (1, 0)), *(((p, 0), (p, -0.035 / size[1])) for p in places)], GREY
+            )
+        for place, text in zip(places, axis.get_major_formatter().format_ticks(ticks)):
+            x, y = (place, -0.17 / size[1]) if n == 0 else (-0.05 / size[0], place - 0.04 / size[1])
+            axes.text(x, y, text, ha=("center", "right")[n], color=MUTED, transform=axes.transAxes)
+
+
+def _rules(axes: Axes, ends: list[tuple[tuple[float, float], ...]], colour: str) -> None:
+    x, y = np.array([(*pair, (np.nan, np.nan)) for pair in ends]).reshape(-1, 2).T
+    line = Line2D(
+        x, y, linewidth=0.6, color=colour, transform=axes.transAxes, clip_on=False, zorder=0
+    )
+    axes.add_artist(line)
 
 
 def label(figure: Figure, title: str, subtitle: str, credit: str) -> None:

@@ -31,7 +31,7 @@ def plot(own: Tables) -> Plot:
             below.axvline(step.year, color=st.INK, linewidth=0.8, dashes=(3, 2))
         reach = 1.1 * max(0.3, abs(added.low).max(), abs(added.high).max())
         below.set_ylim(-reach, reach)
-        above.set(xlim=below.get_xlim(), xticks=below.get_xticks()[:0])
+        above.set(xlim=below.get_xlim(), xticks=[])
         st.end_labels(below, [(0, "Added", st.COOL)])
         return figure
 
