@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ukwarming.network.adjustment import adjust
     from ukwarming.network.interpolation import interpolate
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "CannotFit",
     "Estimate",

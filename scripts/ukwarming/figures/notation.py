@@ -60,11 +60,11 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def listing(items: Iterable[str], most: int = 8) -> str:
+def listing(items: Iterable[str], most: int = 8, last: str = "and") -> str:
     words = list(items)
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1:,} others"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def sentences(*parts: str) -> str:
@@ -73,7 +73,7 @@ def sentences(*parts: str) -> str:
 
 def reason(why: str) -> str:
     """One of `left_out`'s reasons, as a sentence."""
-    why = re.sub("^too short", "the record is too short", why)
+    why = re.sub("^it ", "the record ", re.sub("^too short", "it is too short", why))
     return f"{why[0].upper()}{why[1:]}."
 
 

@@ -73,7 +73,7 @@ def panel(
 def draw_scales(axes: Axes) -> None:
     """Once all is plotted. As plain text and lines, since Matplotlib's ticks are slow."""
     axes.set_axis_off()
-    size = axes.bbox.size / axes.figure.dpi
+    size = np.array(axes.bbox.size) / axes.figure.dpi
     for n, axis in enumerate((axes.xaxis, axes.yaxis)):
         start, end = axis.get_view_interval()
         ticks = [

@@ -63,7 +63,7 @@ def _level(results: Results, own: Tables) -> Reply:
     climate = "the estimated climate" if about.kind == "estimate" else "the climate"
     text = (
         f"In {row.year}{', when the record ends,' if ended else ''} {climate} {num.where(about)} "
-        f"stood {num.from_average(row.level, row.baseline)}. The last ten years averaged "
+        f"stood {num.from_average(row.level, row.baseline)}. Its last ten years averaged "
         f"{num.from_average(row.last_ten_years)}."
     )
     if row.baseline != (wanted := "–".join(map(str, results.scope.baseline))):
@@ -149,14 +149,17 @@ def _comparison(results: Results, own: Tables) -> Reply:
     row = own.need(rows.Comparison, "comparison")
     side, gap = "faster" if row.difference.value > 0 else "slower", row.difference
     text = (
-        f"Over the same months since {results.scope.since}, the rate for {joint.name} was "
+        f"In the months since {results.scope.since} that both cover, {joint.name} had a rate of "
         f"{decimal(row.against_rate)} {PER_DECADE}. "
-        f"The difference is {num.estimate(gap, signed=True)}"
+        f"That {num.where(own.about)} differs from it by {num.estimate(gap, signed=True)}"
     )
     if min(row.rate, row.against_rate) < 0:
         side = "with a higher rate" if gap.value > 0 else "with a lower rate"
     if not num.sign(gap):
-        headline, text = f"In step with {joint.name}", f"{text}, which could be none at all."
+        headline, text = (
+            f"In step with {joint.name}",
+            f"{text}, which is too little to tell from chance.",
+        )
     elif row.q >= SOME_EVIDENCE:
         headline = f"Perhaps {side} than {joint.name}"
         text += ", though among so many stations that may be chance."

@@ -78,7 +78,7 @@ def _standouts(results: Results) -> str:
 def _geography(results: Results) -> str:
     found = results.tables.all(rows.Geography)
     slopes = [(row, row.estimate) for row in found if row.standardised and row.estimate]
-    unlinked = " or ".join(row.term for row, slope in slopes if not num.sign(slope))
+    unlinked = num.listing((row.term for row, slope in slopes if not num.sign(slope)), last="or")
     return sentences(
         *(
             f"The rate changes with {row.term}, by {num.estimate(slope, signed=True)} {row.unit}."

@@ -83,7 +83,7 @@ def _robustness(own: Tables) -> str:
     ]
     if len(ends := [row for row in found if row.varied == "end"][-11:]) > 1:
         rates = [row.rate.value for row in ends]
-        spread = num.interval(min(rates), max(rates))
+        spread = f"between {decimal(min(rates))} and {decimal(max(rates))}"
         variations.append(f"{spread} if the record is stopped in any year from {ends[0].year}")
-    lead = f"The rate of mean temperature from {record.start[:4]} comes to"
+    lead = f"The rate of mean temperature since {record.start[:4]} is"
     return f"{lead} {num.listing(variations)}." if variations else ""

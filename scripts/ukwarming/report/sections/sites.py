@@ -27,7 +27,7 @@ def parts(results: Results) -> list[Part]:
         {row.station for row in results.tables.all(rows.Step, variable=None) if num.sign(row.size)}
     )
     tally = (
-        f"It was applied to {adjusted:,} of the {len(results.stations):,} stations, and finds a "
+        f"The adjustment covers {adjusted:,} of the {len(results.stations):,} stations, and finds a "
         f"probable step at {stepped or 'none'}."
     )
     return [
@@ -42,8 +42,7 @@ def in_brief(own: Tables) -> str:
     if reason := own.why_not("adjustment"):
         return f"Its temperatures are as recorded: {reason}."
     lines = [
-        f"Against its neighbours, its {VARIABLES[variable].label} shifted by "
-        f"{num.listing(map(_shift, steps))}."
+        f"Its {VARIABLES[variable].label} shifted by {num.listing(map(_shift, steps))}."
         for variable in TEMPERATURES
         if (
             steps := [step for step in own.all(rows.Step, variable=variable) if num.sign(step.size)]
