@@ -66,7 +66,9 @@ BAD = {
     "HTTP 403": lambda h: h.reply(403),
     "HTTP 404": lambda h: h.reply(404),
     "HTTP 500": lambda h: h.reply(500),
-    "HTTP 429, with a request to wait 3600": lambda h: h.reply(429, Retry_After=3600),
+    "HTTP 429 Too Many Requests, with a request to wait 3600": lambda h: h.reply(
+        429, Retry_After=3600
+    ),
     "timed out": lambda h: h.server.closing.wait(30),
     "cut short": lambda h: h.reply(200, text(VALLEY)[:999], Content_Length=9999),
     "web page": b"<!doctype html><p>Down for maintenance",

@@ -137,9 +137,9 @@ def last_inventory():
 
 
 def products(stations):
-    """The files now in outdir that some rule could overwrite, as its output or its log."""
-    for rule in workflow.rules:
-        for pattern in [*rule.output, *rule.log] if rule.name != "download" else []:
+    """The files now in outdir that the rules could overwrite, as outputs or as logs."""
+    for step in workflow.rules:
+        for pattern in [*step.output, *step.log] if step.name != "download" else []:
             matches = [{}]
             if pattern.contains_wildcard():
                 found = glob_wildcards(pattern)._asdict()
@@ -157,7 +157,7 @@ OUTDIR = Outdir(OUT, products)
 def start_afresh(*keep):
     """Once new data are read, every earlier result goes, except those flagged `update`."""
     updated = [
-        path for rule in workflow.rules for path in rule.output if is_flagged(path, "update")
+        path for step in workflow.rules for path in step.output if is_flagged(path, "update")
     ]
     with explained():
         OUTDIR.open(INPUTS)

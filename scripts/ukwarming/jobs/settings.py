@@ -92,8 +92,7 @@ def as_typed(
     kinds = {key: rules["type"] for key, rules in SCHEMA["properties"].items()}
     for key, _, text in (argument.partition("=") for argument in arguments):
         is_list = "array" in kinds.get(key, "") and isinstance(config.get(key), list)
-        is_quoted = text[:1] in "'\"" and text[:1] == text[-1:]
-        typed[key] = config.get(key) if is_list or is_quoted else text
+        typed[key] = config[key] if is_list else text.strip("'\"")
     texts = (key for key, kind in kinds.items() if "string" in kind and "integer" not in kind)
     return config | {k: typed[k] for k in texts if k in typed and config.get(k) is not None}
 
