@@ -20,7 +20,7 @@ lint: .venv/dev
 	PATH="$(CURDIR)/$(BIN):$$PATH" snakefmt --check Snakefile workflow studies
 
 check publish: .venv/runtime
-	$(BIN)/python -m ukwarming.published $@ $(SOURCES)
+	$(BIN)/python -m ukwarming.published $@ $(SOURCES) $(ARGS)
 
 calibration: .venv/studies
 	$(BIN)/python -m studies.calibration

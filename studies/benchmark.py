@@ -1,8 +1,6 @@
 """Print the table of docs/performance.md: python -m studies.benchmark FOLDER_OF_37_STATIONS"""
 
 import os
-import re
-import shutil
 import statistics
 import subprocess
 import sys
@@ -50,26 +48,15 @@ def run(snakefile: Path, folder: Path, source: Path, *targets: str) -> tuple[flo
     return time.perf_counter() - started, peak / 2**30
 
 
-def revise(path: Path) -> None:
-    """Warm one maximum by 0.1 °C."""
-    pattern = r"(?m)^( +2020 +7 +)(\d+\.\d)"
-    path.write_text(re.sub(pattern, lambda m: f"{m[1]}{float(m[2]) + 0.1:.1f}", path.read_text()))
-
-
-def workflow(stations: Path, scratch: Path) -> list[tuple]:
-    source = shutil.copytree(stations, scratch / "source", copy_function=shutil.copyfile)
-    source.chmod(0o755)
+def workflow(source: Path, scratch: Path) -> list[tuple]:
     times = []
     for n in range(REPEATS):
-        theirs, ours = scratch / f"baseline{n}", scratch / f"ours{n}"
-        runs = [run(*job, source) for job in [(BASELINE, theirs), (OURS, ours)] * 2]
-        revise(source / "heathrowdata.txt")
-        times.append([seconds for seconds, _ in (*runs, run(OURS, ours, source))])
-    base_cold, cold, base_idle, idle, changed = map(statistics.median, zip(*times))
+        jobs = [(BASELINE, scratch / f"baseline{n}"), (OURS, scratch / f"ours{n}")]
+        times.append([run(*job, source)[0] for job in jobs * 2])
+    base_cold, cold, base_idle, idle = map(statistics.median, zip(*times))
     return [
         ("Cold run, against the baseline's", cold, base_cold, f"{base_cold / cold:.1f}× faster"),
         ("Nothing to do, against the baseline's", idle, base_idle, f"{idle / base_idle:.2f}×"),
-        ("One station changed, against a cold run", changed, cold, f"{changed / cold:.2f}×"),
     ]
 
 

@@ -33,8 +33,17 @@ def test_installed_it_runs_in_any_folder_unactivated(tmp_path, stations, origin)
         execute([sys.executable, "-m", "build", "-wn", "-o", tmp_path, ROOT], tmp_path)
         (package,) = tmp_path.glob("*.whl")
     else:
-        require((ROOT / ".git").exists() and shutil.which("git"), "needs a git checkout")
-        package = f"git+{ROOT.as_uri()}"
+        # A repository of its own, since pip's partial clone of a shallow one fetches without end.
+        require(shutil.which("git"), "needs git")
+        repository = tmp_path / "repository"
+        for name in "scripts", "workflow", "config", "profiles":
+            shutil.copytree(ROOT / name, repository / name)
+        for name in "Snakefile", "pyproject.toml", "README.md", "LICENSE", ".gitignore":
+            shutil.copy(ROOT / name, repository)
+        git = "git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"
+        for step in ["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Test"]:
+            execute([*git, *step], repository)
+        package = f"git+{repository.as_uri()}"
     # The dependencies are borrowed from this environment, so that the test needs no network.
     execute([sys.executable, "-m", "venv", "--without-pip", environment], tmp_path)
     (packages,) = environment.glob("lib/*/site-packages")

@@ -67,8 +67,9 @@ def test_text_in_a_file_stays_as_typed_unless_overridden(tmp_path):
         ({"source": "http://me:secret@127.0.0.1:1"}, "use ~/.netrc"),
         ({"source": "."}, "only ever read"),
         ({"source": "demo", "outdir": "source/simulated1data.txt/out"}, "data.txt is not a folder"),
-        ({"focus": "03772"}, r"'03772'. Of 2 choices, the nearest are: simulated2, simulated1$"),
-        ({"focus": "Simulated2"}, "Did you mean 'simulated2'"),
+        ({"focus": "03772"}, "'03772'"),
+        ({"exclude": "x"}, "Of 2 choices, the nearest are: simulated2, simulated1$"),
+        ({"focus": "simulatd2"}, "simulated2"),
         ({"focus": "simulated2", "exclude": "simulated2"}, "is left out"),
     ],
 )

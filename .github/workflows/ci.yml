@@ -3,9 +3,6 @@ name: CI
 on:
   push:
   pull_request:
-  schedule:
-    - cron: "17 6 10 * *"
-  workflow_dispatch:
 
 permissions:
   contents: read
@@ -18,29 +15,27 @@ jobs:
       matrix:
         python: ["3.11", "3.13"]
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
       - run: make lint test
 
-  refresh:
-    if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
+  rates:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - name: Fetch the latest months and write the report
-        run: make run ARGS='--forcerun download'
-      - uses: actions/upload-artifact@v4
+      - uses: actions/cache@v5
         with:
-          name: report
-          path: |
-            results/report.*
-            results/tables
-            results/provenance.json
+          path: downloads
+          key: downloads-${{ hashFiles('results/published/values_sha256.json', 'config/stations.tsv') }}
+      - name: Install
+        run: make .venv/runtime
+      - name: Reach the Met Office, unless its files are cached
+        run: make run ARGS=download
       - name: Check the fitted rates
         run: make check

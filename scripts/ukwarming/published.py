@@ -11,7 +11,10 @@ import numpy as np
 import pandas as pd
 
 from ukwarming.cli import snakemake_arguments
+from ukwarming.data.addresses import STATION_DATA, is_address
+from ukwarming.data.download import download
 from ukwarming.data.names import JOINT_NAMES
+from ukwarming.errors import InputError
 from ukwarming.jobs.settings import DEMO
 
 UNTIL = 2024
@@ -23,6 +26,8 @@ CHECKED = {
     "acceleration.csv": dict.fromkeys(("acceleration", "knot", "rate_before", "rate_after"), EXACT)
     | {"p_quadratic": 1e-3, "p_piecewise": 1e-3},
 }
+MOVED, NOT_CHECKED = 1, 2
+"""Exit codes."""
 HASHES = "values_sha256.json"
 SHOWN = ("report.pdf", "figures/stations/cambridge.png", "figures/comparison.png")
 
@@ -49,6 +54,31 @@ def differences(run: Path, published: Path) -> pd.DataFrame:
     return found.assign(difference=found["new"] - found["old"], moved=cause)
 
 
+def by_station(moved: pd.DataFrame) -> pd.DataFrame:
+    """How many of each station's numbers moved, and the rate that moved most; largest first."""
+    ranked = moved.assign(
+        numbers=moved.groupby("station")["value"].transform("size"),
+        is_rate=moved["value"] == "rate",
+        size=moved["difference"].abs().fillna(np.inf),
+    ).sort_values(["is_rate", "size"], ascending=False)
+    return ranked.drop_duplicates("station").drop(columns=["is_rate", "size"])
+
+
+def check(run: Path, published: Path, in_full: bool) -> int:
+    moved = differences(run, published)
+    if moved.empty:
+        print(f"Every rate matches {published}.")
+        return 0
+    print(by_station(moved).to_string(index=False))
+    if in_full:
+        print(f"\n{moved.to_string(index=False)}")
+    print(
+        f"{len(moved)} numbers differ from {published}; `make check ARGS=--all` lists each. "
+        "If that is right, run `make publish`."
+    )
+    return MOVED
+
+
 def publish(run: Path, published: Path, with_report: bool) -> None:
     published.mkdir(parents=True, exist_ok=True)
     for name in [*(f"tables/{table}" for table in CHECKED), *(SHOWN if with_report else ())]:
@@ -61,7 +91,14 @@ def main() -> int:
     parser.add_argument("action", choices=["check", "publish"])
     parser.add_argument("--source", help="as in the configuration; demo has its own rates")
     parser.add_argument("--reference", help="as in the configuration")
+    parser.add_argument("--all", action="store_true", help="list every number that moved")
     options = parser.parse_args()
+    try:
+        if is_address(source := options.source or STATION_DATA):
+            download(source)
+    except InputError as error:
+        print(f"The data could not be fetched, so no rate was checked: {error}", file=sys.stderr)
+        return NOT_CHECKED
     real = options.source != DEMO
     published, run = (
         Path("results", name, "" if real else DEMO) for name in ("published", "check")
@@ -72,20 +109,13 @@ def main() -> int:
     command += ["all" if with_report else "tables", "--config", f"until={UNTIL}", f"outdir={run}"]
     workflow = subprocess.run([*command, *given], capture_output=True, text=True)
     if workflow.returncode:
-        sys.exit(workflow.stderr)
+        print(f"{workflow.stderr}\nThe run failed, so no rate was checked.", file=sys.stderr)
+        return NOT_CHECKED
     if options.action == "publish":
         publish(run, published, with_report)
         print(f"Published the rates to {UNTIL} in {published}.")
         return 0
-    moved = differences(run, published)
-    if moved.empty:
-        print(f"Every rate matches {published}.")
-    else:
-        print(moved.to_string(index=False))
-        print(
-            f"{len(moved)} numbers differ from {published}. If that is right, run `make publish`."
-        )
-    return int(not moved.empty)
+    return check(run, published, options.all)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,34 @@
+"""`make check` and `make publish`."""
+
+import json
+import sys
+
+import pandas as pd
+
+from ukwarming import published
+
+
+def test_the_check_leads_with_each_station_s_largest_move_and_its_cause(demo, tmp_path, capsys):
+    published.publish(demo, tmp_path, with_report=False)
+    assert published.check(demo, tmp_path, in_full=False) == 0
+    assert "Every rate matches" in capsys.readouterr().out
+
+    rates = pd.read_csv(tmp_path / "trends.csv")
+    for station, shift in ("simulated01", 1e-5), ("simulated02", -1e-2):
+        rates.loc[rates.station == station, "rate"] += shift
+    rates.to_csv(tmp_path / "trends.csv", index=False)
+    hashes = json.loads((tmp_path / published.HASHES).read_text())
+    (tmp_path / published.HASHES).write_text(json.dumps(hashes | {"simulated02": "other"}))
+    assert published.check(demo, tmp_path, in_full=False) == published.MOVED
+    heading, *rows, _ = map(str.split, capsys.readouterr().out.splitlines())
+    lines = pd.DataFrame(rows, columns=heading)
+    assert list(lines.station) == ["simulated02", "simulated01"]
+    assert list(lines.moved) == ["data", "code"]
+    assert int(lines.numbers[0]) == (rates.station == "simulated02").sum()
+
+
+def test_a_failed_download_is_not_a_moved_rate(server, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", ["published", "check", "--source", server.address])
+    assert published.main() == published.NOT_CHECKED
+    assert "could not be fetched, so no rate was checked" in capsys.readouterr().err
