@@ -19,7 +19,7 @@ from support import require
 from ukwarming.analysis import rows as r
 from ukwarming.analysis.columns import to_one_csv
 from ukwarming.data import land
-from ukwarming.figures.plot import plan
+from ukwarming.figures.plot import plan, without_credit
 from ukwarming.jobs.files import load
 from ukwarming.models.estimates import Estimate
 from ukwarming.report.blocks import Answer, Cell, Document, Grid, Picture, Section, Text
@@ -79,29 +79,33 @@ def chart(demo, results):
 @pytest.fixture
 def publish(tmp_path, results, chart):
     """Writes a short report of `results`, as a test has altered them."""
-    lead = Picture("lead", chart, "A chart", "Its caption", plan("stations", results.own).rows)
+    lead = Picture(
+        "lead", without_credit(chart), "A chart", "Its caption", plan("stations", results.own).rows
+    )
 
     def written(**parts):
-        results.__dict__.pop("of", None)
-        grid = Grid(["Station"], [[Cell(site.name)] for site in results.stations], "")
+        grid = Grid(["Station"], [[Cell(site.name)] for site in sites(results)], "")
         answers = [Answer("How fast?", "Fast", "Very.")]
         document = Document("A title", "", "Not real", answers, lead, "", [], grid, CREDIT)
-        charts = {site.station: chart for site in results.stations}
-        html = to_html(replace(document, **parts), results, charts)
+        charts = {site.station: chart for site in sites(results)}
+        html = to_html(replace(document, **parts), replace(results), charts)  # nothing cached
         (tmp_path / "report.html").write_text(html, encoding="utf-8")
         return tmp_path
 
     return written
 
 
+def sites(results):
+    return results.tables.rows[r.Site]
+
+
 def rename(results, names):
-    sites = results.tables.rows[r.Site]
-    sites[: len(names)] = [replace(site, name=name) for site, name in zip(sites, names)]
+    sites(results)[: len(names)] = [replace(s, name=name) for s, name in zip(sites(results), names)]
 
 
 def set_towns(results, names):
     """Each is smaller than the one before."""
-    found, near = Estimate.of(1, 0.1, 40), "; ".join(s.name for s in results.stations[1:3])
+    found, near = Estimate.of(1, 0.1, 40), "; ".join(s.name for s in sites(results)[1:3])
     results.tables.rows[r.Town] = [
         r.Town(f"town{n}", name, "England", 53.8, -1.55, 9999 - n, 1980, 2024, found, found, near)
         for n, name in enumerate(names)
@@ -160,7 +164,7 @@ def test_search_forgives_and_puts_a_station_before_its_town(visit, publish, resu
 
     search(page, "oxford")
     page.keyboard.press("Enter")
-    expect(page).to_have_url(re.compile(f"#station={results.stations[0].station}$"))
+    expect(page).to_have_url(re.compile(f"#station={sites(results)[0].station}$"))
     expect(page.locator("#card")).to_be_focused()
     town = search(page, "oxford").last
     page.keyboard.press("ArrowDown")
@@ -287,14 +291,14 @@ def test_figures_are_saved_with_their_credit_and_numbers(visit, publish, results
     page = visit(publish(), color_scheme="dark")
     expect(page.get_by_text(CREDIT)).to_have_count(1)
     width, height = map(float, re.search(r'viewBox="0 0 (\S+) (\S+)"', chart).groups())
-    for place, station in ("#answers", results.focus), ("#card", results.stations[4].station):
+    for place, station in ("#answers", results.focus), ("#card", sites(results)[4].station):
         if place == "#card":
             search(page, station).click()
         figure = page.locator(f"{place} figure")
         rows = plan("stations", results.of[station]).rows
         assert saved(figure, "CSV").decode() == to_one_csv(rows, simulated=True)
         text = " ".join(" ".join(ElementTree.fromstring(saved(figure, "SVG")).itertext()).split())
-        assert text.endswith(f"Not real {CREDIT}")
+        assert text.endswith(f"Not real {CREDIT}") and "Simulated data" not in text
         pixels = imread(io.BytesIO(saved(figure, "PNG")))
         foot = pixels[round(pixels.shape[1] * height / width) :]
         assert pixels.shape[1] > 1500 and pixels[0, 0].min() == 1 and foot.min() < 0.5
@@ -371,14 +375,14 @@ def test_names_stay_text(visit, publish, results, chart):
 
 
 def test_thousands_of_stations_and_huge_figures_stay_under_5_mb(visit, publish, results, chart):
-    model, draw = results.of[results.stations[4].station], random.Random(0)
+    model, draw = results.of[sites(results)[4].station], random.Random(0)
     for n in range(2000):
         for kind in r.About, r.Site, r.Weight:
             named = {} if kind is r.Weight else {"name": f"Extra {n}"}
             results.tables.add(replace(model.all(kind)[0], station=f"extra{n}", **named))
     rows = [
         [Cell(s.name), *(Cell("0.29 (0.22 to 0.36)", draw.random()) for _ in range(7))]
-        for s in results.stations
+        for s in sites(results)
     ]
     noise = {
         name: b64encode(draw.randbytes(size)).decode()
@@ -393,6 +397,7 @@ def test_thousands_of_stations_and_huge_figures_stay_under_5_mb(visit, publish, 
 
     page = visit(folder, "#station=extra1999")
     shows(page, "Extra 1999")
+    expect(page.locator("#pin:visible")).to_have_text("Extra 1999")
     expect(page.locator("#no-chart:visible")).to_contain_text("figures/stations/extra1999.svg")
     expect(page.locator("#stations tbody tr")).to_have_count(len(rows))
     expect(page.locator("#part-1 img")).to_have_attribute("alt", "large")

@@ -15,7 +15,7 @@ from ukwarming.analysis.results import Results
 from ukwarming.analysis.tables import Tables
 from ukwarming.data.names import file_stem
 from ukwarming.errors import CannotFit
-from ukwarming.figures.plot import plan
+from ukwarming.figures.plot import plan, without_credit
 from ukwarming.report import page_map
 from ukwarming.report.blocks import Document, Picture
 from ukwarming.report.cards import station_card, town_card
@@ -107,7 +107,7 @@ def _chart(own: Tables, svg: str) -> dict[str, str] | None:
     except CannotFit:
         return None
     numbers = to_one_csv(plot.rows, own.about.simulated)
-    return {"svg": svg, "alt": plot.alt, "caption": plot.caption, "csv": numbers}
+    return {"svg": without_credit(svg), "alt": plot.alt, "caption": plot.caption, "csv": numbers}
 
 
 def _json(value: object) -> str:

@@ -8,11 +8,13 @@ const REACH = 60; // km
 
 const distance = ([x, y], [u, v]) => Math.hypot(x - u, y - v);
 
-// A station's dot is ringed, and anywhere else gets a pin.
+// A station's dot is ringed. A place whose name is not on the map gets a pin.
 function markOnMap({ href, name, at }) {
   if (!map) return;
-  for (const dot of dots) dot.link.classList.toggle("marked", dot.href === href);
-  setTabStop(dots.find((dot) => dot.href === href) ?? dots[0]);
+  const own = dots.find((dot) => dot.href === href);
+  for (const dot of dots) dot.link.classList.toggle("marked", dot === own);
+  setTabStop(own ?? dots[0]);
+  if (own?.link.querySelector(".spare")) at = own.at;
   $("#pin").setAttribute("visibility", at ? "visible" : "hidden");
   if (!at) return;
   $("#pin").setAttribute("transform", `translate(${at})`);
