@@ -187,8 +187,9 @@ def test_the_address_alone_says_what_is_shown(visit, real):
     expect(page.locator("#card h2")).to_be_in_viewport()
     expect(page.locator("#card img")).to_have_attribute("alt", re.compile("Heathrow"))
     expect(page.locator("#answers")).to_be_hidden()
+    expect(page.locator("#whose:visible")).to_contain_text("Cambridge")
     page.go_back()
-    expect(page.locator("#card")).to_be_hidden()
+    expect(page.locator("#card:visible, #whose:visible")).to_have_count(0)
     expect(page.locator("#answers")).to_be_visible()
 
     for address, name in (
