@@ -119,6 +119,14 @@ def test_an_impossible_focus_is_refused(tmp_path, stations, focus, message):
         analyse(tmp_path, source, focus=focus, exclude="simulated3")
 
 
+def test_a_place_s_rows_are_labelled_as_estimates(tmp_path, stations):
+    tables = (s.monthly.assign(station=s.id, lat=s.latitude, lon=s.longitude) for s in stations)
+    run = analyse(tmp_path, pd.concat(tables).to_csv(), focus="leeds")
+    levels = run.table("levels")
+    assert list(levels.data == "estimated") == list(levels.station == "leeds")
+    assert set(run.table("towns").data) == {"estimated"} and "observed" in set(levels.data)
+
+
 def test_a_station_s_id_wins_over_a_town(tmp_path):
     results = analyse(tmp_path, as_table(a=series(0), Leeds=series(1)), focus="Leeds").results
     assert results.own.about.kind == "station"

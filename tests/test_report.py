@@ -14,6 +14,7 @@ from pipeline import analyse, as_table, pdf_pages
 from studies.trials import station as series
 from support import shared, write_stations
 from ukwarming.analysis import rows
+from ukwarming.data.names import file_stem
 from ukwarming.errors import CannotFit
 from ukwarming.figures import PER_RUN, PER_STATION, notation
 from ukwarming.figures import plot as plotting
@@ -76,7 +77,7 @@ CASES = {
         ["clear ev", "Has the rate changed"],
     ),
     "three months": ({"a": series(0)[:3]}, ["These data cannot say"], ["warmed by", "Figure"]),
-    "only Julys": ({"a": series(0)[6::12]}, ["onfounded"], ["warmed by"]),
+    "only Julys": ({"a": series(0)[6::12]}, ["These data cannot say", "onfounded"], ["warmed by"]),
     "closed": (
         {LONG_NAME: series(0)[:"2000"], "b": series(1), "c": series(2)},
         ["ends in December 2000", "In 2000, when the record ends", "the station average"],
@@ -174,3 +175,13 @@ def test_every_figure_is_in_the_report_and_draws_only_published_numbers(demo):
     assert all(type(row) in rows.TABLES.values() for picture in pictures for row in picture.rows)
     with pytest.raises(CannotFit, match="daily"):
         plotting.plan("hot_days", results)
+
+
+def test_names_stay_text_in_the_pdf_figures_and_tables(tmp_path):
+    names = ["<script>alert(1)</script>", "$x$ #panic() _a_ *b* \\", "=1+1", "../Ynys Môn"]
+    run = analyse(tmp_path, as_table(**dict.fromkeys(names, series(0))), focus="xpanicab")
+    text = " ".join(run.pages())
+    assert [name for name in names if name not in text] == []
+    assert names[1] in (run.folder / "lead.svg").read_text()
+    assert "'=1+1" in set(run.table("stations").name)
+    assert all(re.fullmatch(r"\w+", file_stem(station)) for station in run.results.sites)

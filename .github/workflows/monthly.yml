@@ -10,6 +10,7 @@ on:
 permissions:
   actions: read
   contents: read
+  pages: read
 
 concurrency: monthly
 
@@ -17,6 +18,8 @@ jobs:
   refresh:
     runs-on: ubuntu-latest
     timeout-minutes: 20
+    outputs:
+      site: ${{ steps.site.outputs.artifact_id }}
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v6
@@ -54,6 +57,24 @@ jobs:
             results/changes.csv
             results/provenance.json
 
+      # The one switch is Settings > Pages > Source: GitHub Actions.
+      - name: Lay out the site, if Pages is switched on
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          if [ "$(gh api "repos/$GITHUB_REPOSITORY/pages" --jq .build_type)" = workflow ]; then
+            mkdir site
+            cp results/report.html site/index.html
+            cp results/report.pdf site
+          else
+            echo "::notice::Pages is off, so the report is not published."
+          fi
+      - uses: actions/upload-pages-artifact@v4
+        id: site
+        if: ${{ hashFiles('site/index.html') != '' }}
+        with:
+          path: site
+
       - name: Pack the downloads and results for the next run
         id: pack
         if: ${{ !cancelled() && hashFiles('downloads/**') != '' }}
@@ -67,3 +88,18 @@ jobs:
 
       - name: Check the fitted rates
         run: make check
+
+  publish:
+    needs: refresh
+    # A moved rate fails the check, but the new report is still right.
+    if: ${{ !cancelled() && needs.refresh.outputs.site != '' }}
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - uses: actions/deploy-pages@v4
+        id: deployment

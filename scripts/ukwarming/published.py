@@ -19,17 +19,19 @@ from ukwarming.jobs.settings import DEMO
 
 UNTIL = 2024
 KEY = ["station", "variable", "period"]
-EXACT, OPTIMISED = 1e-7, 1e-4
-"""Tolerances: least squares repeats anywhere, while intervals rest on an iterated noise fit."""
+EXACT, OPTIMISED, ADJUSTED = 1e-7, 1e-4, 2e-3
+"""Tolerances. Least squares repeats anywhere, while intervals rest on an iterated noise fit, and
+adjusted rates on iterating over the whole network."""
 CHECKED = {
     "trends.csv": {"n": 0, "rate": EXACT, "low": OPTIMISED, "high": OPTIMISED},
     "acceleration.csv": dict.fromkeys(("acceleration", "knot", "rate_before", "rate_after"), EXACT)
     | {"p_quadratic": 1e-3, "p_piecewise": 1e-3},
+    "adjusted/trends.csv": dict.fromkeys(("rate", "low", "high"), ADJUSTED),
 }
 MOVED, NOT_CHECKED = 1, 2
 """Exit codes."""
 HASHES = "values_sha256.json"
-SHOWN = ("report.pdf", "figures/stations/cambridge.png", "figures/comparison.png")
+SHOWN = ("report.pdf", "figures/stations/cambridge.png", "figures/maps.png")
 
 
 def value_hashes(run: Path) -> dict[str, str]:
@@ -47,10 +49,13 @@ def differences(run: Path, published: Path) -> pd.DataFrame:
         before, after = (pd.read_csv(f / table, index_col=KEY) for f in (published, run / "tables"))
         before, after = before.align(after)
         for column, tolerance in tolerances.items():
-            both = pd.DataFrame({"value": column, "old": before[column], "new": after[column]})
+            name = f"adjusted_{column}" if table.startswith("adjusted") else column
+            both = pd.DataFrame({"value": name, "old": before[column], "new": after[column]})
             moved.append(both[~np.isclose(both["old"], both["new"], rtol=0, atol=tolerance)])
     found = pd.concat(moved).reset_index().sort_values(KEY, kind="stable")
-    cause = np.where(found["station"].isin(revised), "data", "code")
+    # The adjustment ties every station to the others' data.
+    tied = found["value"].str.startswith("adjusted") & bool(revised)
+    cause = np.where(found["station"].isin(revised) | tied, "data", "code")
     return found.assign(difference=found["new"] - found["old"], moved=cause)
 
 
@@ -80,8 +85,10 @@ def check(run: Path, published: Path, in_full: bool) -> int:
 
 
 def publish(run: Path, published: Path, with_report: bool) -> None:
-    published.mkdir(parents=True, exist_ok=True)
-    for name in [*(f"tables/{table}" for table in CHECKED), *(SHOWN if with_report else ())]:
+    (published / "adjusted").mkdir(parents=True, exist_ok=True)
+    for table in CHECKED:
+        shutil.copyfile(run / "tables" / table, published / table)
+    for name in SHOWN if with_report else ():
         shutil.copyfile(run / name, published / Path(name).name)
     (published / HASHES).write_text(json.dumps(value_hashes(run), indent=1) + "\n")
 

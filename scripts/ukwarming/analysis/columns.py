@@ -10,7 +10,7 @@ from typing import Any, get_args
 import numpy as np
 import pandas as pd
 
-from ukwarming.analysis.rows import Row
+from ukwarming.analysis.rows import About, Area, MapCells, Row, Town
 
 
 def columns(kind: Any) -> dict[str, tuple[str, str]]:
@@ -25,24 +25,31 @@ def columns(kind: Any) -> dict[str, tuple[str, str]]:
     return found
 
 
-def to_csv(kind: type[Row], rows: Iterable[Row], simulated: bool) -> str:
-    text, label = io.StringIO(), "simulated" if simulated else "observed"
+def to_csv(kind: type[Row], rows: Sequence[Row], focus: About) -> str:
+    text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow([*columns(kind), "data"])
-    for cells in _cells(kind, rows):
-        writer.writerows(_lines([*map(_for_spreadsheets, cells), label]))
+    for row, cells in zip(rows, _cells(kind, rows)):
+        writer.writerows(_lines([*map(_for_spreadsheets, cells), _nature(row, focus)]))
     return text.getvalue()
 
 
-def to_one_csv(rows: Sequence[Row], simulated: bool) -> str:
+def to_one_csv(rows: Sequence[Row], focus: About) -> str:
     """Rows of several tables in one file, each table under its own headings."""
     kinds = dict.fromkeys(map(type, rows))
-    return "\n".join(to_csv(k, (r for r in rows if type(r) is k), simulated) for k in kinds)
+    return "\n".join(to_csv(k, [r for r in rows if type(r) is k], focus) for k in kinds)
 
 
 def to_frame(kind: type[Row], rows: Iterable[Row]) -> pd.DataFrame:
     lines = [line for cells in _cells(kind, rows) for line in _lines(cells)]
     return pd.DataFrame(lines, columns=list(columns(kind)))
+
+
+def _nature(row: Row, focus: About) -> str:
+    if focus.simulated:
+        return "simulated"
+    of_a_place = focus.kind == "estimate" and getattr(row, "station", "") == focus.station
+    return "estimated" if of_a_place or isinstance(row, Town | MapCells | Area) else "observed"
 
 
 def _cells(kind: type[Row], rows: Iterable[Row]) -> Iterator[list[Any]]:

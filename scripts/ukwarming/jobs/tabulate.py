@@ -40,10 +40,10 @@ def gather(
     gathered = Results(everything, found.focus, scope_of(settings, found))
 
     for kind, path in zip(TABLES.values(), tables):
-        write(path, to_csv(kind, everything.rows[kind], found.simulated))
+        write(path, to_csv(kind, everything.rows[kind], gathered.own.about))
     write(provenance, history.provenance(settings, found))
     save(results, gathered)
 
     changed = history.changes(snapshot, load_each(records), everything.rows[Trend], settings.until)
-    write(changes, to_csv(Change, changed, found.simulated))
+    write(changes, to_csv(Change, changed, gathered.own.about))
     write(summary, "\n".join(wording.closing_lines(gathered, changed)))

@@ -42,7 +42,7 @@ def find_regions(panel: Panel) -> tuple[list[Region], list[tuple[str, str]]]:
     weights, covered = _area_weights(panel.positions, inside)
     together = (np.isfinite(panel.values["tmean"]) & inside).sum(axis=1).max()
     if together < UK_STATIONS or covered < COVERED_SHARE:
-        reason = f"it needs {UK_STATIONS} stations with UK positions at once, and has {together or 'none'}"
+        reason = f"it needs {UK_STATIONS} UK stations with positions, and has {together or 'none'}"
         if together >= UK_STATIONS:
             reason = f"only {covered:.0%} of the land is within {COVERED_WITHIN_KM} km of a station"
         average = Region(AVERAGE, stations.astype(float), OTHER_STATIONS)

@@ -39,7 +39,7 @@ def to_html(document: Document, results: Results, charts: dict[str, str]) -> str
     parts: Any = jinja.get_template("parts.html").module
     blocks = [document.lead, *(block for section in document.sections for block in section.blocks)]
     pictures = [block for block in blocks if isinstance(block, Picture)]
-    stems, simulated = [file_stem(s.station) for s in results.stations], bool(document.warning)
+    stems, focus = [file_stem(s.station) for s in results.stations], results.own.about
     room, drawn = Room(), page_map.draw(results)
     # In the order of their claim to the room.
     return jinja.get_template("report.html").render(
@@ -50,7 +50,7 @@ def to_html(document: Document, results: Results, charts: dict[str, str]) -> str
         station_table=room.fit(parts.table(document.stations, stems), "tables/trends.csv"),
         map=drawn and room.fit(parts.map(drawn), "figures/comparison.svg"),
         images={p.name: room.fit(parts.image(p), f"figures/{p.name}.svg") for p in pictures},
-        numbers={p.name: room.pack(to_one_csv(p.rows, simulated)) for p in pictures},
+        numbers={p.name: room.pack(to_one_csv(p.rows, focus)) for p in pictures},
         charts=room.pack(_json(_charts(results, charts))) if len(stems) <= MOST_CHARTS else "",
     )
 
@@ -72,7 +72,7 @@ def _places(results: Results, parts: Any) -> list[dict[str, Any]]:
             "kind": "station",
             "key": file_stem(site.station),
             "name": site.name,
-            "about": _describe(site, results.of[site.station].about),
+            "about": _describe(results.of[site.station].about),
             "card": parts.answers(station_card(results, site.station)),
         }
         for site in results.stations
@@ -92,8 +92,8 @@ def _places(results: Results, parts: Any) -> list[dict[str, Any]]:
     ]
 
 
-def _describe(site: r.Site, about: r.About) -> str:
-    return f"{_KINDS[about.kind]}, {site.start[:4]}–{site.end[:4]}"
+def _describe(about: r.About) -> str:
+    return f"{_KINDS[about.kind]}, {about.years}"
 
 
 def _charts(results: Results, svgs: dict[str, str]) -> dict[str, dict[str, str] | None]:
@@ -106,7 +106,7 @@ def _chart(own: Tables, svg: str) -> dict[str, str] | None:
         plot = plan("stations", own)
     except CannotFit:
         return None
-    numbers = to_one_csv(plot.rows, own.about.simulated)
+    numbers = to_one_csv(plot.rows, own.about)
     return {"svg": without_credit(svg), "alt": plot.alt, "caption": plot.caption, "csv": numbers}
 
 

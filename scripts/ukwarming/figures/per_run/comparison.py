@@ -1,8 +1,5 @@
 """Each station's rate, and its difference from the joint series."""
 
-import numpy as np
-from matplotlib import colormaps
-from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
 from ukwarming.analysis import rows
@@ -15,11 +12,6 @@ from ukwarming.figures.plot import Plot
 from ukwarming.models.fragility import SOME_EVIDENCE
 
 MOST_LABELS = 40
-
-
-def rate_colours(rates: list[float]) -> np.ndarray:
-    """A sequential scale from the least rate to the greatest: blue would read as cooling."""
-    return colormaps["YlOrRd"](0.1 + 0.9 * Normalize()(np.array(rates)))
 
 
 def plot(results: Results) -> Plot:
@@ -51,7 +43,7 @@ def plot(results: Results) -> Plot:
         f"Mean temperature, {joint.years}, {PER_DECADE}, with 95% ranges",
         f"The dashed lines mark {name}. Differences are known better than rates, because shared "
         "weather cancels."
-        + (" Black ones stand out after allowing for the number of tests." if differing else ""),
+        + (" Bold ones stand out after allowing for the number of tests." if differing else ""),
         [*trends, joint, *compared],
         draw,
     )

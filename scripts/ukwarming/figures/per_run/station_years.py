@@ -46,7 +46,7 @@ def plot(results: Results) -> Plot:
         f"{annual.year[annual.adjusted_anomaly.argmax()]}",
         f"Annual mean temperature, °C from the {joint.about.baseline} average",
         "Stations that cover those years, from north to south where their positions are known. "
-        "Vertical stripes are weather that they share, and white years are "
+        "Vertical stripes are weather that they share, and blank years are "
         "incomplete.",
         shown,
         draw,

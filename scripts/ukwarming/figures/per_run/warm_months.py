@@ -30,7 +30,7 @@ def plot(results: Results) -> Plot:
         f"in {share.years}",
         f"Red months beat nine in ten of that calendar month’s values in {own.about.baseline}",
         "In an unchanged climate one square in ten would be red, evenly from left to right. "
-        "White squares have no data.",
+        "Blank squares have no data.",
         [months, share],
         draw,
     )

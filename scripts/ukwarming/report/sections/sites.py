@@ -27,8 +27,8 @@ def parts(results: Results) -> list[Part]:
         {row.station for row in results.tables.all(rows.Step, variable=None) if num.sign(row.size)}
     )
     tally = (
-        f"The adjustment covers {adjusted:,} of the {len(results.stations):,} stations, and finds a "
-        f"probable step at {stepped or 'none'}."
+        f"The adjustment covers {adjusted:,} of the {len(results.stations):,} stations, and finds "
+        f"a probable step at {stepped or 'none'}."
     )
     return [
         paragraph(METHOD["adjustment"], tally),
