@@ -34,6 +34,16 @@ STUDIES: dict[str, dict[str, Callable[[int], trials.Outcome]]] = {
             trials.bending, change=None, knot=2010, years=30
         ),
     },
+    "Annual series": {
+        **{f"{years} years": partial(trials.annual, years=years) for years in (21, 66, 170)},
+        "66 years, persistent": partial(trials.annual, noise="persistent"),
+        "66 years, carried over": partial(trials.annual, carried=0.5),
+    },
+    "A user's own features": {
+        "66 years": trials.own_features,
+        "66 years, gaps": partial(trials.own_features, gaps=True),
+        "66 years, persistent": partial(trials.own_features, noise="persistent"),
+    },
     "Today's climate": {
         **{f"{years} years": partial(climate_trials.level, years=years) for years in (20, 66, 170)},
         "66 years, gaps": partial(climate_trials.level, gaps=True),
@@ -79,8 +89,14 @@ def main(count: int = 2000, *titles: str) -> None:
             name: pd.DataFrame(pool.map(trial, range(count), chunksize=25)).mean()
             for name, trial in cases.items()
         }
-        table = (100 * pd.DataFrame(rows).T).rename_axis("% of trials")
-        print(f"## {title}\n\n{table.to_markdown(floatfmt='.1f')}\n", flush=True)
+        print(f"## {title}\n\n{markdown(rows, count)}\n", flush=True)
+
+
+def markdown(rows: dict[str, pd.Series], count: int) -> str:
+    table = 100 * pd.DataFrame(rows).T
+    lines = [[f"% of {count:,} trials", *table], [":---", *["---:"] * table.shape[1]]]
+    lines += [[name, *(f"{cell:.1f}" for cell in row)] for name, row in table.iterrows()]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 if __name__ == "__main__":

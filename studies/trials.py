@@ -89,6 +89,42 @@ def bending(seed: int, change: float | None, knot: int, **case: object) -> Outco
     }
 
 
+def annual(seed: int, years: int = 66, noise: str = "usual", carried: float = 0) -> Outcome:
+    """Annual means. `carried` adds as much noise again, with that correlation from year to year."""
+    months = station(seed, years, noise)
+    series = months.groupby(months.index.year).mean()
+    if carried:
+        series += 0.5 * simulate.autoregression(np.random.default_rng(seed), years, carried)
+    return {
+        "Rate covered": uw.fit_linear(series).rate.covers(RATE),
+        "Quadratic alarm": uw.fit_quadratic(series).p < 0.05,
+        "Piecewise alarm": uw.fit_piecewise(series).p < 0.05,
+    }
+
+
+def own_features(seed: int, **case: object) -> Outcome:
+    """A step of 0.5 °C in 2000, an index that matters and two that do not, and a bend in 1985."""
+    series, rng = station(seed, change=0.4, **case), np.random.default_rng(seed)
+    months = pd.period_range(series.index[0], "2030-01", freq="M")
+    indices = {name: simulate.persistent(rng, len(months)) for name in ("index", "a", "b")}
+    features = pd.DataFrame({"step": months.year >= 2000} | indices, months)
+    effect = 0.5 * features["step"] + 0.3 * features["index"]
+    chosen, searched = (
+        uw.fit_piecewise(series + effect, features=features, knot=knot) for knot in (1985, None)
+    )
+    time = np.array(2030 + 1 / 24)
+    truth = 10 + true_trend(time, change=0.4) + simulate.seasonal_cycle(time) + effect.iloc[-1]
+    ahead = searched.predict(months[-1:]).iloc[0]
+    return {
+        "Step covered": chosen.coefficients["step"].covers(0.5),
+        "Index covered": chosen.coefficients["index"].covers(0.3),
+        "Change covered": chosen.change.covers(0.4),
+        "F-test alarm": chosen.f_test("a", "b").p < 0.05,
+        "Searched: step covered": searched.coefficients["step"].covers(0.5),
+        "Searched: 2030 covered": ahead["low"] <= truth <= ahead["high"],
+    }
+
+
 def network(seed: int, size: int) -> Outcome:
     panel = Panel.of(simulate.network(size, seed, moved=0), ["tmean"])
     uk = find_regions(panel)[0][0]

@@ -28,6 +28,12 @@ def test_the_detectable_change_is_detected():
     assert 0.73 <= rates(trials.bending, 200, change=None, knot=1992)["Found"] <= 0.9
 
 
+@pytest.mark.parametrize("trial", [trials.annual, trials.own_features])
+def test_annual_series_and_a_user_s_features(trial):
+    found = rates(trial, 120)
+    assert found.filter(like="covered").min() >= 0.89 and found.filter(like="alarm").max() <= 0.1
+
+
 @pytest.mark.parametrize("case", [{}, {"change": 0.4}])
 def test_today_s_climate(case):
     assert 0.9 <= rates(climate_trials.level, 200, **case)["Level covered"] <= 0.99

@@ -37,7 +37,7 @@ def test_noise_matches_dense_algebra_across_gaps():
         information = x.T @ inverse @ x
         left = y - x @ np.linalg.solve(information, x.T @ inverse @ y)
         determinants = np.linalg.slogdet(information)[1] - np.linalg.slogdet(inverse)[1]
-        prior = np.sum(((theta - noise.PRIOR_MEAN) / noise.PRIOR_SD) ** 2)
+        prior = np.sum(((theta - noise.PRIOR_MEANS[1]) / noise.PRIOR_SD) ** 2)
         return determinants + (n - p) * np.log(left @ inverse @ left) + prior
 
     assert line.noise.theta[0] == pytest.approx(minimize(cost, [0, 0]).x, abs=0.01)

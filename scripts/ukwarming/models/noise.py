@@ -1,7 +1,7 @@
 """Weather noise: AR(1) plus white noise, scaled by calendar month.
 
-Cov(i, j) = σ² sᵢ sⱼ (ρ φ^|i − j| + (1 − ρ) [i = j]), with i and j in months. The AR(1) part has a
-tridiagonal precision matrix Q, even across gaps, so everything here takes linear time.
+Cov(i, j) = σ² sᵢ sⱼ (ρ φ^|i − j| + (1 − ρ) [i = j]), with i and j in months or years. The AR(1)
+part has a tridiagonal precision matrix Q, even across gaps, so everything here takes linear time.
 """
 
 from dataclasses import dataclass
@@ -16,8 +16,8 @@ from ukwarming.models.estimates import Curve, Estimate, critical_t
 from ukwarming.models.newton import minimise
 from ukwarming.models.series import Monthly
 
-PRIOR_MEAN, PRIOR_SD = np.array([0.4, -0.4]), 1.5
-"""For logit φ and logit ρ."""
+PRIOR_MEANS, PRIOR_SD = {1: np.array([0.4, -0.4]), 12: np.array([-0.4, -0.4])}, 1.5
+"""For logit φ and logit ρ, from one month to the next, or one year."""
 MIN_YEARS_FOR_SCALES = 5
 QUIETEST_MONTH = 0.01
 """A floor on a calendar month's scale, as a share of all months': July's frost never varies."""
@@ -93,7 +93,7 @@ def fit_noise(
     data = np.asfortranarray(np.column_stack([design, residuals]) / scales[:, None])
     plain = data.T @ data
     plain[p, p] += np.sum((rounding / scales) ** 2)
-    gaps = np.diff(series.index) // series.step
+    gaps, usual = np.diff(series.index) // series.step, PRIOR_MEANS[series.step]
 
     def terms(theta: np.ndarray) -> np.ndarray:
         """For each θ: the cost, log |K| and log residual squares, where K = ρQ⁻¹ + (1 − ρ)I."""
@@ -109,12 +109,12 @@ def fit_noise(
         logs = 2 * np.log(np.linalg.cholesky(plain - grams).diagonal(axis1=1, axis2=2))
         logs -= np.log(1 - share)[:, None]
         log_det = n * np.log(share) + np.log(diagonal).sum(axis=1) - log_det
-        prior = (((theta - PRIOR_MEAN) / PRIOR_SD) ** 2).sum(axis=1)
+        prior = (((theta - usual) / PRIOR_SD) ** 2).sum(axis=1)
         cost = (log_det + logs.sum(axis=1) + (n - p - 1) * logs[:, p] + prior) / 2
         return np.array([cost, log_det, logs[:, p]]).T
 
     best, axes, near = minimise(
-        terms, PRIOR_MEAN if start is None else start.theta[0], 0.5 / PRIOR_SD**2
+        terms, usual if start is None else start.theta[0], 0.5 / PRIOR_SD**2
     )
     theta = np.vstack([best, best + _DELTA * axes.T])
     _, log_det, log_squares = near(theta).T
