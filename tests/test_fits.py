@@ -170,6 +170,13 @@ def test_annual_series_fit(index):
             monthly_only(YEARLY.set_axis(index))
 
 
+def test_an_annual_fit_predicts_years_only():
+    fit = uw.fit_linear(YEARLY)
+    assert fit.predict(range(2030, 2050, 10))["value"].diff()[2040] == pytest.approx(fit.rate.value)
+    with pytest.raises(uw.InputError, match="predicts years"):
+        fit.predict(MONTHS)
+
+
 def test_results_carry_their_unit():
     monthly = next(simulate.network(1)).monthly
     for fit in *TRENDS, uw.fit_seasons, uw.fit_level:
@@ -259,6 +266,15 @@ def test_any_series_gives_finite_numbers_or_a_reason(series):
     for fit in fits:
         with suppress(uw.UkwarmingError):
             assert np.isfinite(numbers_in(fit(series))).all()
+
+
+@settings(max_examples=60)
+@given(awkward_series(), st.floats(0.01, 0.999), st.sampled_from([1, 0.3, 0.001]))
+def test_any_days_give_finite_numbers_or_a_reason(series, quantile, keep):
+    values = np.repeat(series.to_numpy(), 12)
+    days = pd.Series(values, pd.date_range("2000", periods=len(values)))
+    with suppress(uw.UkwarmingError):
+        assert np.isfinite(numbers_in(uw.fit_hot_days(days, days.quantile(quantile), keep))).all()
 
 
 @settings(max_examples=60)

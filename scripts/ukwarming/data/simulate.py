@@ -50,7 +50,7 @@ def frost_chance(tmin: np.ndarray) -> np.ndarray:
 
 
 def rain(rng: np.random.Generator, time: np.ndarray, wetness: np.ndarray) -> np.ndarray:
-    """mm a month, as skewed as real rain, from unit-variance `wetness`. It rises by RAIN_RATE."""
+    """mm a month, skewed like real rain, from unit-variance `wetness`. It rises by RAIN_RATE."""
     normal = rng.uniform(45, 130) * (1 + 0.25 * np.cos(2 * np.pi * (time + 0.08)))
     share = gammaincinv(RAIN_SHAPE, ndtr(wetness)) / RAIN_SHAPE
     return normal * (1 + RAIN_RATE * (time - 1976) / 1000) * share

@@ -63,13 +63,14 @@ class TrendFit(Result):
             raise InputError("an F-test cannot allow for the search for the knot; use the fit's p")
         return self.regression.f_test(list(dict.fromkeys(names)))
 
-    def predict(self, index: pd.Index) -> pd.DataFrame:
+    def predict(self, index: pd.Index | list | range) -> pd.DataFrame:
         """The expected value, with its 95% interval. That leaves out each month's own weather."""
         series = self.regression.series
+        index = pd.Index(index) if isinstance(index, list | range) else index
         months, step = read_months(index, "the index to predict", series.step)
         if step != series.step:
             raise InputError(
-                f"this fit predicts {'months' if step > 1 else 'years'}, as its series"
+                f"this fit predicts {'months' if step > 1 else 'years'}, like its series"
             )
         months, row = np.unique(months, return_inverse=True)
         band = (self.search or self.regression).band(1970 + (months + step / 2) / 12)
