@@ -63,6 +63,18 @@ def call(job, log, *named, **more):
             logger.warning(note)
 
 
+# Params that take `output` are not recorded by Snakemake, which would import pandas to record
+# them: a third of a run with nothing to do. `check_fingerprint` watches these two instead.
+
+
+def run_settings(wildcards, output):
+    return SETTINGS
+
+
+def fingerprint(wildcards, output):
+    return sources.fingerprint(SETTINGS)
+
+
 @cache
 def inventory():
     """Raises, as checkpoints do, until the data are read."""
@@ -115,8 +127,8 @@ def refreshing():
 def check_fingerprint(wildcards):
     """The input of `read`, which is also made to run if its inventory is of something else.
 
-    `params` alone would do, but for resting on .snakemake/, which knows nothing of a run from
-    another folder and is often deleted. A fingerprint in the output's name fails for file targets.
+    Recorded `params` rest on .snakemake/, which knows nothing of a run from another folder and is
+    often deleted. A fingerprint in the output's name fails when the target is a file.
     """
     if workflow.is_main_process:
         found, outputs = last_inventory(), rules.read.output

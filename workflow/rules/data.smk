@@ -20,8 +20,8 @@ checkpoint read:
     log:
         LOGS / "read.log",
     params:
-        settings=SETTINGS,
-        fingerprint=lambda wildcards: sources.fingerprint(SETTINGS),
+        settings=run_settings,
+        fingerprint=fingerprint,
     run:
         call("read.stations", log, output, params)
         start_afresh(*output, *log)

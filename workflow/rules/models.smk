@@ -35,7 +35,7 @@ rule fit_stations:
         mem_mb=400,
         runtime=5,
     params:
-        settings=SETTINGS,
+        settings=run_settings,
     run:
         call("fit.stations", log, input, output, params, wildcards)
 
@@ -55,7 +55,7 @@ rule examine_focus:
         mem_mb=400,
         runtime=1,
     params:
-        settings=SETTINGS,
+        settings=run_settings,
     run:
         call("fit.focus", log, input, output, params)
 
@@ -73,7 +73,7 @@ rule compare:
         mem_mb=1000,
         runtime=5,
     params:
-        settings=SETTINGS,
+        settings=run_settings,
     run:
         call("fit.network", log, input, output, params)
 
@@ -92,7 +92,7 @@ rule locate:
         mem_mb=1000,
         runtime=5,
     params:
-        settings=SETTINGS,
+        settings=run_settings,
     run:
         call("fit.places", log, input, output, params)
 
@@ -123,6 +123,6 @@ rule tabulate:
         mem_mb=1000,
         runtime=5,
     params:
-        settings=SETTINGS,
+        settings=run_settings,
     run:
         call("tabulate.gather", log, input, output, params)

@@ -15,8 +15,6 @@ SCHEMA = yaml.safe_load((addresses.PIPELINE / "workflow/config.schema.yaml").rea
 
 
 class Settings(NamedTuple):
-    """A tuple, since Snakemake notices changes only in `params` of built-in types."""
-
     source: str
     stations: tuple[str, ...]
     exclude: tuple[str, ...]
