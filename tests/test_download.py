@@ -176,7 +176,7 @@ def test_refreshing(tmp_path, server):
     config = {"source": server.address, "reference": f"{server.address}/UK.txt", **BOTH}
     results = tmp_path / "results"
     serve(server, OXFORD, VALLEY.until(pd.Period("2024-09")))
-    assert "was not made" in run(tmp_path, "tables", **config)
+    assert "Going on without" in run(tmp_path, "tables", **config)
     before, _ = times(results / "tables"), server.requests.clear()
     assert "--forcerun download" in run(tmp_path, "tables", **config) and not server.requests
     assert "0 changed" in run(tmp_path, "tables", *REFRESH, **config)
