@@ -43,7 +43,10 @@ def test_a_step_moves_the_recorded_numbers_but_not_the_verdict(tmp_path):
     )
     assert bend.verdict.startswith("not established") and "after adjusting" in bend.verdict
     assert one("comparison").q > 0.05
-    assert f"as recorded it is {run.table('trends').query(where).rate.iloc[1]:.2f}" in run.summary
+    assert (
+        f"changes at the site, it is {run.table('trends').query(where).rate.iloc[1]:.2f}"
+        in run.summary
+    )
     assert list(run.table("trends")) == list(run.table("adjusted/trends"))
 
 

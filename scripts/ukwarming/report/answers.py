@@ -74,17 +74,18 @@ def _level(results: Results, own: Tables) -> Reply:
 
 
 def _rate(results: Results, own: Tables) -> Reply:
-    recent = recent_rate(own)
-    line, recorded = recent.line, own.need(rows.Trend, "trend", recent.line.period).rate.value
+    recent, record = recent_rate(own), own.need(rows.AdjustedTrend, "trend", "record")
     text = f"Over {recent.years} {own.about.name} {num.warmed(recent.rate)}."
-    if recent.years != line.years:
-        text += f" The average over {line.years} was {num.estimate(line.rate)}."
-    if decimal(recorded) != decimal(line.rate.value):
+    as_recorded = []
+    for line in {row.years: row for row in (recent.line, record)}.values():
+        if line.years != recent.years:
+            text += f" Over {line.years} the average was {num.estimate(line.rate)}."
+        recorded = decimal(own.need(rows.Trend, "trend", line.period).rate.value)
+        if recorded != decimal(line.rate.value):
+            as_recorded.append(f"{recorded} over {line.years}")
+    if as_recorded:
         sites = "site" if own.about.kind == "station" else "stations"
-        text += f" That allows for changes at the {sites}; as recorded it is {decimal(recorded)}."
-    record = own.need(rows.AdjustedTrend, "trend", "record")
-    if record.start != line.start:
-        text += f" Since {record.start[:4]} it has averaged {num.estimate(record.rate)}."
+        text += f" Before allowing for changes at the {sites}, it is {num.listing(as_recorded)}."
     return f"{rate_headline(recent.rate)} over {recent.years}", text
 
 
@@ -149,9 +150,9 @@ def _comparison(results: Results, own: Tables) -> Reply:
     row = own.need(rows.Comparison, "comparison")
     side, gap = "faster" if row.difference.value > 0 else "slower", row.difference
     text = (
-        f"In the months since {results.scope.since} that both cover, {joint.name} had a rate of "
+        f"Over the same months since {results.scope.since}, the rate for {joint.name} was "
         f"{decimal(row.against_rate)} {PER_DECADE}. "
-        f"That {num.where(own.about)} differs from it by {num.estimate(gap, signed=True)}"
+        f"The rate {num.where(own.about)} differs by {num.estimate(gap, signed=True)}"
     )
     if min(row.rate, row.against_rate) < 0:
         side = "with a higher rate" if gap.value > 0 else "with a lower rate"
