@@ -9,7 +9,6 @@ dependencies:
   - numpy
   - pandas
   - scipy
-  - statsmodels
   - pip
   - pip:
       # Snakemake and the rest, within the bounds in pyproject.toml.
