@@ -7,7 +7,7 @@ month and day might be the other way round, and it is 0 if the cell holds no dat
 import re
 from datetime import date, timedelta
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,14 +15,14 @@ import pandas as pd
 from ukwarming.data.limits import YEARS
 from ukwarming.errors import InputError
 
-if TYPE_CHECKING:
-    from ukwarming.data.table import Labels
-
 MONTH_NAMES = (
     *("January", "February", "March", "April", "May", "June", "July"),
     *("August", "September", "October", "November", "December"),
 )
 DATE_ROLES = ("year", "month", "day", "date")
+_FIRST_DAYS = (
+    np.arange(f"{YEARS[0]}-01", f"{YEARS.stop}-02", dtype="M8[M]").astype("M8[D]").view(int)
+)
 _CLOCK = re.compile(r"[T ](\d\d?):(\d\d)(?::[\d.]+)? ?(.*)")
 _PLAIN = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](1[6-9]\d\d|2[01]\d\d)")
 
@@ -33,46 +33,53 @@ def month_number(word: str) -> int | None:
     return next((n for n, name in names if len(word) > 2 and name.startswith(word.title())), None)
 
 
-def read_stamps(columns: dict[str, "Labels"], epoch: date) -> np.ndarray:
+def read_stamps(columns: dict[str, Any], epoch: date) -> np.ndarray:
     """From one column of dates, or from columns of years and, perhaps, months and days."""
     if "year" not in columns:
         (dates,) = columns.values()
+        if isinstance(dates, np.ndarray):  # a publisher's yyyymmdd, read as a number
+            return np.where((dates > YEARS[0] * 1e4) & (dates < YEARS.stop * 1e4), dates, 0).astype(
+                int
+            )
         return _of_cells(dates.cells, epoch)[dates.codes]
-    years = columns["year"].map(lambda cell: _stamp(f"{cell} 1", epoch)) // 10_000
-    months = columns["month"].map(_month_or_day) if "month" in columns else 1
-    days = columns["day"].map(_month_or_day) if "day" in columns else np.zeros_like(years)
+    years = columns["year"].map(lambda cell: _stamp(f"{cell} 1", epoch) // 10_000, np.int32)
+    months = columns["month"].map(_month_or_day, np.int32) if "month" in columns else 1
+    days = columns["day"].map(_month_or_day, np.int32) if "day" in columns else np.zeros_like(years)
     if "date" in columns and not (days > 0).any():
         whole = abs(_of_cells(columns["date"].cells, epoch))[columns["date"].codes]
         days = np.where(whole, whole // 100 % 100 + whole % 100 - months, 0).clip(0)
         days = days if days.any() else columns["date"].map(_month_or_day)
     undated = (years <= 0) | (months == 0) | ((days == 0) & (days.mean() > 2))
-    return np.where(undated, 0, years * 10_000 + months * 100 + days)
+    return (years * 10_000 + months * 100 + days) * ~undated
 
 
 def to_days(stamps: np.ndarray) -> np.ndarray:
     """NaT where there is no such day. Day-first and month-first dates are told apart by which is
     possible, and then by which gives one row a month."""
-    codes, stamps = pd.factorize(stamps)
-    years, first, second = abs(stamps) // 10_000, abs(stamps) // 100 % 100, abs(stamps) % 100
-    months = np.where(stamps < 0, second, first)  # if month-first
-    if (months != first).any():
-        merits = [(-(m > 12).sum(), len(np.unique(years * 100 + m))) for m in (first, months)]
+    years, rest = np.divmod(abs(stamps).astype(np.int32), 10_000)
+    months, days = np.divmod(rest, 100)
+    if ((stamps < 0) & (months != days)).any():
+        swapped = np.where(stamps < 0, days, months)
+        merits = [(-(m > 12).sum(), len(pd.unique(years * 100 + m))) for m in (months, swapped)]
         if merits[0] == merits[1]:
             raise InputError(
                 "its dates could be day-first or month-first; write them as 2024-06-01"
             )
-        months = first if merits[0] > merits[1] else months
-    starts = ((years - 1970) * 12 + months - 1).astype("M8[M]")
-    days = starts.astype("M8[D]") + (first + second - months - 1).clip(0)
-    possible = (months >= 1) & (months <= 12) & (days < (starts + 1).astype("M8[D]"))
-    return np.where(possible, days, np.datetime64("NaT", "D"))[codes]
+        if merits[1] > merits[0]:
+            months, days = swapped, months + days - swapped
+    at = (years - YEARS[0]) * 12 + months.clip(1, 12) - 1
+    ordinals = _FIRST_DAYS[at] + (days - 1).clip(0)
+    dates = ordinals.view("M8[D]")
+    dates[(months < 1) | (months > 12) | (ordinals >= _FIRST_DAYS[1:][at])] = "NaT"
+    return dates
 
 
-def is_eve(dates: "Labels", days: np.ndarray) -> np.ndarray:
+def is_eve(dates: Any, days: np.ndarray) -> np.ndarray:
     """Which rows give a local midnight in UTC, and so name the day before the one they mean."""
-    if not len(days) or ":" not in dates.cells[dates.codes[0]]:
+    latest = max((_clock(dates.cells[code])[0] for code in dates.codes[:400]), default=0)
+    if latest < (13 if len(dates.cells) < 12 * len(YEARS) else 22) * 60:
         return np.zeros(len(days), bool)
-    minutes, in_utc = (dates.map(lambda cell, n=n: _clock(cell)[n]) for n in (0, 1))  # type: ignore[misc]
+    minutes, in_utc = dates.map(_clock).T
     clocks = len(pd.unique(minutes))
     late = (minutes >= 13 * 60) & (minutes % 15 == 0)
     # With summer time there are two clocks. One clock with no zone, or many, say what they mean.

@@ -45,7 +45,9 @@ class Record:
 def record(rows: Rows, site: Site, daily: bool | None = None, **identity: Any) -> Record:
     """Of one station's rows, at their latest position. They are days if months have several."""
     days = rows["day"]
-    if daily is None:
+    if daily is None and 2 * np.count_nonzero(np.diff(days.view(int)) == 1) > len(days):
+        daily = True
+    elif daily is None:
         different = pd.unique(days.view(int)).view(days.dtype)
         daily = len(different) > 2 * len(pd.unique(different.astype("M8[M]").view(int)))
     place: dict[str, Any] = {}

@@ -52,7 +52,7 @@ def dated_rows(table: Table, columns: dict[str, Column]) -> Rows:
         for line in rows["line"][impossible & np.any(measured, axis=0)][:1]:
             raise _not_a_date(table, columns, line)
         rows = take(rows, ~impossible)
-    if list(timing) == ["date"]:
+    if list(timing) == ["date"] and not columns["date"].quantity:
         rows["day"] += dates.is_eve(rows["date"], rows["day"])
     return rows
 

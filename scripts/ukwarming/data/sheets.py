@@ -71,9 +71,9 @@ class Sheet:
         """Where each line starts, and where one more would. Blank lines at the end are dropped."""
         filled = len(self.text.rstrip(b"\n\t ,;"))
         end = self.text.find(b"\n", filled) % (len(self.text) + 1)
-        limits.check_count(self.text.count(b"\n", 0, end), "lines", limits.MAX_ROWS)
-        breaks = np.flatnonzero(np.frombuffer(self.text, np.uint8, end) == ord("\n"))
-        starts = np.r_[0, breaks + 1, end + 1]
+        breaks = np.frombuffer(self.text, np.uint8, end) == ord("\n")
+        limits.check_count(int(np.count_nonzero(breaks)), "lines", limits.MAX_ROWS)
+        starts = np.r_[0, np.flatnonzero(breaks) + 1, end + 1]
         limits.check_count(np.diff(starts).max(), "bytes in a line", limits.MAX_LINE_BYTES)
         return starts
 

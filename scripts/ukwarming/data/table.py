@@ -22,6 +22,7 @@ SPACES = " "
 SEPARATORS = "\t;,|" + SPACES
 TOO_MANY, TOO_FEW = 1, 2
 _CELLS_AT_ONCE = 2**21
+_ODD = b'"', b"rovisional", b",\n", b";\n"
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Labels:
 
 def split(line: str, separator: str) -> list[str]:
     if separator == SPACES:
-        return line.replace('"', " ").split()[: limits.MAX_COLUMNS]
+        return line.rstrip(",;").replace('"', " ").split()[: limits.MAX_COLUMNS]
     cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     return [cell.strip() for cell in cells[: limits.MAX_COLUMNS]]
 
@@ -130,11 +131,11 @@ class Table:
 
     def _blocks(self) -> Iterator[tuple[int, int]]:
         """Runs of lines that are few enough to split at once, and end outside quotation marks."""
-        start, starts = self.start, self.sheet.starts
+        start, starts, quoted = self.start, self.sheet.starts, b'"' in self.sheet.text
         while start < self.stop:
             full = int(np.searchsorted(starts, starts[start] + 8 * _CELLS_AT_ONCE))
             stop = min(start + _CELLS_AT_ONCE // len(self.headings), full, self.stop)
-            if stop < self.stop and self.sheet.lines(start, stop).count(b'"') % 2:
+            if quoted and self.sheet.lines(start, stop).count(b'"') % 2:
                 later = range(stop, min(stop + 100, self.stop))
                 closing = (n for n in later if self.sheet.lines(n, n + 1).count(b'"') % 2)
                 stop = next(closing, stop - 1) + 1
@@ -161,7 +162,7 @@ class Table:
         if self.separator != SPACES:
             return frame.shape[1] == len(self.headings) or last.isna().all()
         # Between spaces an empty cell cannot be seen, and a word may have taken the last place.
-        return not (last.isna().any() or last.eq("").any() or re.search(b'"|rovisional', block))
+        return not (last.isna().any() or last.eq("").any() or any(map(block.count, _ODD)))
 
     def _evened(self, lines: list[str], start: int) -> Iterator[list[Any]]:
         """A row for each line: a cell for each heading, then whether it was uneven."""

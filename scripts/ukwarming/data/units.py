@@ -22,12 +22,13 @@ _SCALES: dict[str, _Scales] = {
     "mm": {"mm|millimet(re|er)s": (0, 1), "cm": (0, 0.1), "in|ins|inch|inches": (0, 1 / 25.4)},
     "hours": {"h|hrs?|hours": (0, 1)},
 }
-_OF_PLACE: dict[str, _Scales] = {
+_OTHERS: dict[str, _Scales] = {
+    "code": {},
     "height": {"m|met(re|er)s|ma?m?sl|maod": (0, 1), "ft|feet": (0, 1 / 0.3048)},
     "latitude": {"n|north": (0, 1), "s|south": (0, -1)},
     "longitude": {"e|east": (0, 1), "w|west": (0, -1)},
 }
-SCALES = _OF_PLACE | {
+SCALES = _OTHERS | {
     name: _SCALES.get(variable.unit, {re.escape(variable.unit): (0, 1)}) | _TENTHS
     for name, variable in VARIABLES.items()
 }
@@ -48,10 +49,12 @@ def convert(values: Any, quantity: str, unit: str) -> np.ndarray:
     """In our unit, with NaN for a code that means missing."""
     zero, size = scale(quantity, unit) or (0, 1)
     codes = _MISSING_CODES[:3] if unit in _TENTHS else _MISSING_CODES  # -99 tenths is a cold day
-    values = np.where(np.isin(values, codes), np.nan, values)
+    numbers = (np.clip(values, -1e12, 1e12, dtype=float) - zero) / size
     # A negative number of degrees west may mean east, or may say west twice.
-    doubtful = (abs(values) > 1e9) | ((values < 0) & (size < 0))
-    return (np.where(doubtful, UNREADABLE * size, values) - zero) / size
+    numbers[(abs(numbers) > 1e9) | ((values < 0) & (size < 0))] = UNREADABLE
+    if (values <= max(codes)).any():
+        numbers[np.isin(values, codes)] = np.nan
+    return numbers
 
 
 @lru_cache(maxsize=2**14)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ukwarming.data.columns import Column
 from ukwarming.data.names import id_from_name
-from ukwarming.data.record import Record, grouped, label, record
+from ukwarming.data.record import Record, grouped, record
 from ukwarming.data.rows import dated_rows
 from ukwarming.data.sheets import NoHeadings, Sheet
 from ukwarming.data.station import Site
@@ -35,18 +36,19 @@ def read(sheet: Sheet) -> Iterator[Record]:
     if not (variable := ELEMENTS.get(element)):
         raise NoHeadings(f"it holds ECA&D's {element or 'list of sources'}, not temperature")
     table = Table.under(sheet, _DAYS)
-    columns = table.columns("tenths", station="STAID", date="DATE", **{variable: element})
-    rows = dated_rows(table, columns | table.columns(quality=f"Q_{element}"))
-    rows[variable][rows["quality"].map(lambda flag: flag != "0")] = np.nan  # suspect or missing
+    codes = table.columns(station="STAID", date="DATE", quality=f"Q_{element}")
+    columns = {role: Column(column.at, "code") for role, column in codes.items()}
+    rows = dated_rows(table, columns | table.columns("tenths", **{variable: element}))
+    rows[variable][rows["quality"] != 0] = np.nan  # suspect or missing
     title = re.search(r"series of station ([^,\n]+)", "\n".join(sheet.top))
-    stations = list(grouped(rows, rows["station"].codes)) if "station" in rows else [rows]
+    stations = list(grouped(rows, np.nan_to_num(rows["station"]))) if "station" in rows else [rows]
     name = (
         " ".join(re.sub('[;"]', " ", title[1]).split()).title()
         if title and len(stations) == 1
         else ""
     )
     for own in stations:
-        number = (label(own, "station") or sheet.find(r"STAID: ?(\d+)")).lstrip("0")
+        number = f"{own['station'][0]:.0f}" if "station" in own else sheet.find(r"STAID: ?0*(\d+)")
         code = f"ecad{number}" if number else ""
         yield record(
             own,

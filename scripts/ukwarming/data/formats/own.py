@@ -56,8 +56,7 @@ def _flagged(table: Table, rows: Rows, flag: str) -> np.ndarray:
     """The rows that say this word anywhere, without denying it, or say yes in its column."""
     sheet, word = table.sheet, flag.encode()
     flagged = np.zeros(table.stop, bool)
-    body = sheet.starts[table.start]
-    if any(sheet.text.find(spelt, body) >= 0 for spelt in (word[1:], word[1:].upper())):
+    if _might_hold(sheet.text, word[1:], sheet.starts[table.start]):
         denied = re.compile(_DENIED % (word, word))
         for at in range(table.start, table.stop, 2**16):
             lines = (
@@ -71,6 +70,12 @@ def _flagged(table: Table, rows: Rows, flag: str) -> np.ndarray:
     if flag in rows:
         said |= rows[flag].map(lambda cell: cell.lower() in ("true", "yes", "y", "1"))
     return said
+
+
+def _might_hold(text: bytes, word: bytes, start: int) -> bool:
+    """A search for one letter is many times quicker, and most tables are only numbers."""
+    spellings = word, word.upper()
+    return any(all(text.find(s, start) >= 0 for s in (w[2:3], w[3:4], w)) for w in spellings)
 
 
 def _stacked(sheet: Sheet, starts: list[int]) -> Iterator[Record]:

@@ -19,12 +19,17 @@ _NEEDED = "year and month (or date), and tmax and tmin (or tmean)"
 
 def find_table(sheet: Sheet) -> Table:
     """Under the line, and with the separator, that give the most likely headings."""
-    worded = [at for at, line in enumerate(sheet.top) if re.search("[A-Za-z]{2}", line)]
+    worded = [at for at, line in enumerate(sheet.top) if _is_wordy(line)]
     options = [(at, s) for s in SEPARATORS for at in worded if s in sheet.top[at]]
     scores = [_score(split(sheet.top[at], separator)) for at, separator in options]
     if max(scores, default=(False, 0))[1] >= 2:
         at, separator = options[scores.index(max(scores))]
         return Table(sheet, at + 1, separator, split(sheet.top[at], separator))
+    for (at, separator), (_, roles) in zip(options, scores):
+        table = Table(sheet, at + 1, separator, split(sheet.top[at], separator))
+        below = split("".join(sheet.top[at + 1 : at + 2]), separator)
+        if roles and len(below) == len(table.headings) and all(map(is_number, below)):
+            return table
     if not re.search(rb"[^\s,;]", sheet.text):
         raise NoHeadings("it is empty, with no observations")
     first = sheet.words.strip().partition("\n")[0][:80]
@@ -37,6 +42,10 @@ def find_table(sheet: Sheet) -> Table:
         f"it has no column headings that name a date and a temperature. It starts {first!r}; "
         f"needed are {_NEEDED}"
     )
+
+
+def _is_wordy(line: str) -> bool:
+    return len(re.sub("[^A-Za-z]+", "", line)) > len(re.sub(r"\D+", "", line))
 
 
 def _score(cells: list[str]) -> tuple[bool, int]:

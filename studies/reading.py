@@ -1,0 +1,141 @@
+"""Time the readers against pandas, and measure their memory on the worst files within the limits.
+
+python -m studies.reading [speed] [network] [memory]
+"""
+
+import resource
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ukwarming import InputError
+from ukwarming.data import limits, metoffice, simulate
+from ukwarming.data.read import read_files
+
+STATIONS, DAYS = 37, pd.date_range("1914-01-01", "2024-12-31")
+HEADINGS = b"station,date,tmax,tmin\n"
+
+
+def seconds(work: Callable[..., object], *arguments: object) -> float:
+    start = time.process_time()
+    work(*arguments)
+    return time.process_time() - start
+
+
+def daily_layouts() -> Iterator[tuple[str, list[pd.DataFrame]]]:
+    """1.5 million simulated days, as the files of each layout."""
+    rng, size = np.random.default_rng(1), STATIONS * len(DAYS)
+    tmin = rng.normal(6, 4, size)
+    exact = pd.DataFrame({"tmax": tmin + rng.uniform(1, 9, size), "tmin": tmin})
+    values = exact.round(1).assign(rain=rng.exponential(2, size).round(1))
+    number = np.arange(STATIONS).repeat(len(DAYS))
+    ids = np.array([f"ZZ{n:09}" for n in range(STATIONS)])[number]
+
+    def dates(pattern: str) -> np.ndarray:
+        return np.tile(DAYS.strftime(pattern), STATIONS)
+
+    iso, british = dates("%Y-%m-%d"), dates("%d/%m/%Y")
+    parts = {part: np.tile(getattr(DAYS, part), STATIONS) for part in ("year", "month", "day")}
+    tenths = (values * 10).round().astype(int)
+    ecad = {"STAID": number + 1, "SOUID": 1, "DATE": dates("%Y%m%d"), "TG": tenths.tmin, "Q_TG": 0}
+    noaa = {"STATION": ids, "DATE": iso, "TMAX": tenths.tmax, "TMIN": tenths.tmin}
+    for name, table in {
+        "ISO dates": values.assign(station=ids, date=iso),
+        "ISO dates with times": values.assign(station=ids, date=dates("%Y-%m-%d 09:00")),
+        "day/month/year": values.assign(station=ids, date=british),
+        "year, month, day": values.assign(station=ids, **parts),
+        "unrounded values": exact.assign(station=ids, date=iso),
+        "NOAA": pd.DataFrame(noaa),
+        "ECA&D": pd.DataFrame(ecad),
+    }.items():
+        yield f"{name}, one table", [table]
+        yield f"{name}, {STATIONS} files", [own for _, own in table.groupby(number)]
+
+
+def against_pandas(paths: list[Path]) -> tuple[float, float]:
+    ours = seconds(read_files, paths)
+    return ours, min(seconds(lambda: list(map(pd.read_csv, paths))) for _ in range(2))
+
+
+def peak(paths: list[Path]) -> tuple[float, float, str]:
+    start, outcome = time.process_time(), ""
+    try:
+        outcome = f"{len(read_files(paths).stations)} stations"
+    except InputError as error:
+        outcome = str(error).partition(": ")[2][:60]
+    with suppress(OSError):  # on Linux, getrusage would count the parent's peak too
+        status = Path("/proc/self/status").read_text()
+        return (
+            time.process_time() - start,
+            int(status.split("VmHWM:")[1].split()[0]) / 1024,
+            outcome,
+        )
+    return time.process_time() - start, resource.getrusage(0).ru_maxrss / 2**20, outcome
+
+
+def afresh(work: Callable[[list[Path]], tuple], paths: list[Path]) -> tuple:
+    """In a new process, with empty caches and its own peak of memory."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(work, paths).result()
+
+
+def worst_files() -> Iterator[tuple[str, bytes]]:
+    size, rows = limits.MAX_FILE_BYTES - 1000, limits.MAX_ROWS - 10
+    days = [day.encode() for day in DAYS.strftime("%Y%m%d")]
+    yield "blank lines", HEADINGS + b"\n" * size + b"a,20000101,9,1\n"
+    yield "wide, with short rows", b"year,month,tmean" + b",x" * 197 + b"\n2000,1,5" * 249_000
+    yield "one line", HEADINGS + b"ab," * (size // 3)
+    yield "all different", HEADINGS + b"".join(b"a,2000-01,%xq,%xz\n" % (n, n) for n in range(rows))
+    many = (
+        b"%d,%b,15.5,5.%d,1.5,2.5" % (n // len(days), days[n % len(days)], n // len(days))
+        for n in range(rows)
+    )
+    many_days = b"station,date,tmax,tmin,rain,sun\n" + b"\n".join(many) + b"\n"
+    yield "most days", many_days
+    yield "most days, not ASCII", "Orléans 🌡\n".encode() + many_days
+    yield "most days, uneven", many_days.replace(b",2.5\n", b",2,x\n")
+    months = (
+        b"%d,%d,%d,15,5.%d" % (n % 5000, 1960 + n // 60000, n // 5000 % 12 + 1, n % 5000)
+        for n in range(rows)
+    )
+    yield "most months", b"station,year,month,tmax,tmin\n" + b"\n".join(months) + b"\n"
+    line = b"ZZ%09d%d%02d%b"
+    dly = (
+        line % (n // 2400, 1900 + n // 24 % 100, n // 2 % 12 + 1, [b"TMAX", b"TMIN"][n % 2])
+        + b"%5d  E" % (n // 2400 + 99 - n % 2 * 90) * 31
+        for n in range(2 * rows // 31)
+    )
+    yield "GHCN-Daily", b"\n".join(dly)
+
+
+def main(folder: Path, parts: list[str]) -> None:
+    for name, tables in daily_layouts() if "speed" in parts else ():
+        paths = [folder / f"{n}.csv" for n in range(len(tables))]
+        for table, path in zip(tables, paths):
+            table.to_csv(path, index=False)
+        ours, theirs = afresh(against_pandas, paths)
+        print(f"{name:35} {ours:5.2f} s, {ours / theirs:.1f} times read_csv", flush=True)
+    if "network" in parts:
+        paths = []
+        for station in simulate.network(3700):
+            paths.append(folder / f"{station.id}data.txt")
+            paths[-1].write_text(metoffice.to_text(station))
+        for count in (37, 370, 3700):
+            print("{:5.2f} s {:5.0f} MiB  {}".format(*afresh(peak, paths[:count])), flush=True)
+    for name, content in worst_files() if "memory" in parts else ():
+        (path := folder / "worst.csv").write_bytes(content)
+        measured = "{:5.1f} s {:5.0f} MiB  {}".format(*afresh(peak, [path]))
+        print(f"{name:22} {len(content) / 1e6:4.0f} MB {measured}", flush=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch), sys.argv[1:] or ["speed", "network", "memory"])
