@@ -3,6 +3,7 @@
 python -m studies.reading [speed] [network] [memory]
 """
 
+import io
 import resource
 import sys
 import tempfile
@@ -12,12 +13,14 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from multiprocessing import get_context
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 import pandas as pd
 
 from ukwarming import InputError
 from ukwarming.data import limits, metoffice, simulate
+from ukwarming.data.dates import MONTH_NAMES
 from ukwarming.data.read import read_files
 
 STATIONS, DAYS = 37, pd.date_range("1914-01-01", "2024-12-31")
@@ -87,6 +90,14 @@ def afresh(work: Callable[[list[Path]], tuple], paths: list[Path]) -> tuple:
         return pool.submit(work, paths).result()
 
 
+def workbook(row: bytes, times: int) -> bytes:
+    pd.DataFrame(columns=["year", "month", "tmean"]).to_excel(empty := io.BytesIO(), index=False)
+    with ZipFile(empty) as parts, ZipFile(full := io.BytesIO(), "w", ZIP_DEFLATED) as book:
+        for name in parts.namelist():
+            book.writestr(name, parts.read(name).replace(b"</row>", b"</row>" + row * times))
+    return full.getvalue()
+
+
 def worst_files() -> Iterator[tuple[str, bytes]]:
     size, rows = limits.MAX_FILE_BYTES - 1000, limits.MAX_ROWS - 10
     days = [day.encode() for day in DAYS.strftime("%Y%m%d")]
@@ -107,6 +118,16 @@ def worst_files() -> Iterator[tuple[str, bytes]]:
         for n in range(rows)
     )
     yield "most months", b"station,year,month,tmax,tmin\n" + b"\n".join(months) + b"\n"
+    years = (
+        b"%d,%d" % (n // 500, 1600 + n % 400) + b",5.%d" % (n // 500) * 12
+        for n in range(rows // 12)
+    )
+    yield (
+        "most years",
+        f"Temperature\nsite,year,{','.join(MONTH_NAMES)}\n".encode() + b"\n".join(years),
+    )
+    yield "workbook", workbook(b"<row>" + b"<c><v>1999</v></c>" * 3 + b"</row>", 1_000_000)
+    yield "workbook, long rows", workbook(b"<row>" + b"<c/>" * 990_000 + b"</row>", 3)
     line = b"ZZ%09d%d%02d%b"
     dly = (
         line % (n // 2400, 1900 + n // 24 % 100, n // 2 % 12 + 1, [b"TMAX", b"TMIN"][n % 2])

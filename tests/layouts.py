@@ -7,7 +7,7 @@ from ukwarming.data import simulate
 
 _rng = np.random.default_rng(1)
 _dates = pd.date_range("2000-01-01", "2002-12-31", name="date")
-_mean = 8 + simulate.seasonal_cycle(_dates.dayofyear.to_numpy() / 365) + _rng.normal(0, 3, 1096)
+_mean = 8 + simulate.seasonal_cycle(_dates.day_of_year.to_numpy() / 365) + _rng.normal(0, 3, 1096)
 DAYS = pd.DataFrame(
     {
         "tmax": _mean + _rng.uniform(2, 5, 1096),

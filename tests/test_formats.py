@@ -141,9 +141,10 @@ def test_files_that_disagree_are_refused(tmp_path):
 
 def test_a_folder_names_all_that_it_passes_over(tmp_path):
     files = {"a.dly": layouts.dly(), "TX.txt": ECAD["TX.txt"], "notes.txt": "Roof", "b.ods": ""}
+    files["c.csv"] = "Conventions,G,BADC-CSV,1\ntitle,G,Midas Open: Station capability\n"
     with pytest.warns(UserWarning) as caught:
         assert [s.id for s in read_stations(write(tmp_path, files))] == ["zz000000001"]
-    for said in ("TX.txt: .*only tmax", "notes.txt: ", "b.ods: it is not a"):
+    for said in ("TX.txt: .*only tmax", "notes.txt: ", "b.ods: it is not a", "c.csv: .*MIDAS"):
         assert pd.Series(str(caught[0].message)).str.contains(said).all()
 
 

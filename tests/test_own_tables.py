@@ -80,6 +80,19 @@ def test_a_unit_under_or_over_the_headings(top):
     assert_same(read(top + cold.to_csv(header=False)).monthly["tmean"], MIDPOINT - 15)
 
 
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Frost is under 32°F\nmonth,tmax,tmin\n",
+        "To the nearest 0.1 °C, at Lon 0.1\nmonth,tmax,tmin\n",
+        "Converted from Fahrenheit\nmonth,tmax,tmin\n",
+        "month,tmax,tmin\nKept,by,F.\n",
+    ],
+)
+def test_words_that_are_not_the_unit(top):
+    assert_same(read(top + PAIR.to_csv(header=False)).monthly["tmean"], MIDPOINT)
+
+
 def test_max_and_min_in_brackets():
     text = PAIR.set_axis(["Temperature (max, °C)", "Temp [Min]"], axis=1).to_csv()
     assert_same(read(text).monthly[["tmax", "tmin"]], PAIR)
@@ -112,6 +125,11 @@ def test_bad_rain_is_set_aside_and_named():
         "impossible rain (-4 mm)",
     ]
     assert station.monthly["rain"].count() == len(RAIN) - 2 and len(station.observed) == len(RAIN)
+
+
+def test_a_column_that_is_wrong_throughout_is_named_once(tmp_path):
+    (station,), unread = read_noting(tmp_path, PAIR.assign(rain="yes").to_csv())
+    assert not station.impossible and "impossible rain (not a number) 34 times" in unread
 
 
 def test_a_mean_that_is_the_midpoint_rounded_fills_its_gaps():
@@ -155,7 +173,8 @@ EARLY, LATE = PAIR[:17], PAIR[17:]
         ),
         (f"Hall\n{EARLY.to_csv()}\nMill\n{LATE.to_csv()}", {"hall": 17, "mill": 17}),
         (
-            f"Monthly\nHall\n{PAIR.to_csv()}Total,1,1\n\nMonthly\nMill\n{LATE[['tmin', 'tmax']].to_csv()}",
+            f"Monthly\nHall\n{PAIR.to_csv()}Total,1,1\n\n"
+            f"Monthly\nMill\n{LATE[['tmin', 'tmax']].to_csv()}",
             {"hall": 34, "mill": 17},
         ),
         (f"Hall 2000\n{EARLY.to_csv()}\nHall 2001 (continued)\n{LATE.to_csv()}", {"x": 34}),
@@ -169,6 +188,13 @@ def test_stations_are_kept_apart_and_whole(text, expected):
     assert {s.id: len(s.observed) for s in found} == expected
     for station in found:
         assert_same(station.monthly["tmax"], TMAX[station.observed])
+
+
+def test_a_copied_file_is_named_and_not_counted_twice(tmp_path):
+    for name in ("hall (1).csv", "hall.csv"):
+        PAIR.to_csv(tmp_path / name)
+    with pytest.warns(UserWarning, match=r"hall \(1\) is a copy of hall"):
+        assert [station.id for station in read_stations(tmp_path)] == ["hall"]
 
 
 def test_met_office_files_pasted_together():
@@ -284,6 +310,7 @@ REFUSED = {
     r"'\(soil\)' is not": TMAX.rename("Temperature (soil)").to_csv(),
     "longitude is '-3.1'": PAIR.assign(**{"Longitude (°W)": -3.1}).to_csv(),
     "line 1098: '2001-02-30' has an impossible": DAYS.to_csv() + "2001-02-30,5,1,0\n",
+    "not a number of 'tenths'": TMAX.rename("Temperature (0.1 °C)").to_csv(),
     "cannot be °C": (DAYS * 10).to_csv(),
     "bytes in a line": PAIR.to_csv() + "1," * limits.MAX_LINE_BYTES + "1",
     "more lines than": PAIR.to_csv() + "\n" * limits.MAX_ROWS + "1",

@@ -8,14 +8,13 @@ import pandas as pd
 
 from ukwarming.data import checks, limits
 from ukwarming.data.days import to_months
+from ukwarming.data.means import choose_mean, mean
 from ukwarming.data.record import FLAGS, Record, Values
 from ukwarming.data.sheets import NotARecord
 from ukwarming.data.station import Station
 from ukwarming.errors import InputError
 from ukwarming.variables import TEMPERATURES, VARIABLES
 
-ROUNDING = 0.1001
-"""°C by which a mean may differ from the midpoint of tmax and tmin, and still be that midpoint."""
 _MONTHLY = list(dict.fromkeys(["tmax", "tmin", *VARIABLES]))
 _DAILY = [name for name in _MONTHLY if VARIABLES[name].daily_limits]
 
@@ -30,7 +29,7 @@ def assemble(parts: Parts, unread: list[str]) -> Station:
     reasons: checks.Reasons = {}
     if by_day:
         days, daily = _join(by_day)
-        reasons = checks.set_aside_days(days, daily)
+        reasons = checks.set_aside_days(days, daily, unread)
         months, values = to_months(days, daily)
         given = {name for _, part in by_month for name in part.values}
         made = {name: column for name, column in values.items() if name not in given}
@@ -40,11 +39,11 @@ def assemble(parts: Parts, unread: list[str]) -> Station:
     values = _filled(values, _MONTHLY, len(months)) | {
         flag: values.get(flag, np.zeros(len(months), bool)) for flag in FLAGS
     }
-    sources = _choose_mean(values, unread, from_days=bool(by_day))
+    sources = choose_mean(values, unread, from_days=bool(by_day))
     if not np.isfinite(values["tmean"]).any():
         raise _no_mean(held, from_days=bool(by_day))
     checks.check_future(months)
-    reasons |= checks.set_aside_months(months, values)
+    reasons |= checks.set_aside_months(months, values, unread)
     if not np.isfinite(values["tmean"]).any():
         raise InputError(f"none of its months is possible: {next(iter(reasons.values()))}")
     index = pd.PeriodIndex.from_ordinals(months.view(int), freq="M", name="month")
@@ -57,7 +56,7 @@ def assemble(parts: Parts, unread: list[str]) -> Station:
     if not by_day:
         return station
     daily = _filled(daily, _DAILY, len(days))
-    daily["tmean"] = _mean(daily, sources)
+    daily["tmean"] = mean(daily, sources)
     dates = pd.DatetimeIndex(days.astype("M8[s]"), name="date")
     return replace(station, daily=pd.DataFrame(daily, dates, copy=False))
 
@@ -121,39 +120,12 @@ def _twice(parts: Parts, name: str, time: np.datetime64) -> InputError:
     )
 
 
-def _mean(values: Values, sources: tuple[str, ...]) -> np.ndarray:
-    options = {"midpoint": (values["tmax"] + values["tmin"]) / 2, "given": values["tmean"]}
-    return np.where(np.isnan(options[sources[0]]), options[sources[-1]], options[sources[0]])
-
-
-def _choose_mean(values: Values, unread: list[str], from_days: bool) -> tuple[str, ...]:
-    """Set tmean by one definition: the mean as given, or the midpoint, or both where they agree."""
-    given, midpoint = values["tmean"], _mean(values, ("midpoint",))
-    apart = abs(given - midpoint)[np.isfinite(given) & np.isfinite(midpoint)]
-    sources: tuple[str, ...] = ("given",)
-    if len(apart) and apart.max() <= ROUNDING:
-        sources = ("midpoint", "given")
-    elif not len(apart) and np.isfinite(midpoint).sum() > np.isfinite(given).sum():
-        sources = ("midpoint",)
-    values["tmean"] = _mean(values, sources)
-    if not from_days and (apart > 1).sum() > max(1, checks.TOLERATED_SHARE * len(apart)):
-        values["tmax"][:] = values["tmin"][:] = np.nan
-        unread.append(
-            "its maxima and minima, whose midpoint is often over 1 °C from its mean. They seem to "
-            "be each month's extremes, not means of the days"
-        )
-    elif lost := (np.isnan(values["tmean"]) & ~(np.isnan(given) & np.isnan(midpoint))).sum():
-        other = "the midpoint of tmax and tmin" if sources == ("given",) else "a mean of its own"
-        unread.append(f"the mean of {lost} months that have only {other}, unlike the rest")
-    return sources
-
-
 def _no_mean(held: list[str], from_days: bool) -> InputError:
     if not held and from_days:
         return NotARecord("it has no month with enough days: 11 may not be missing, nor 5 in a row")
     if not held:
         return InputError("it has no observations of temperature")
-    labels = " and ".join(name if name in TEMPERATURES else VARIABLES[name].label for name in held)
+    labels = ", ".join(name if name in TEMPERATURES else VARIABLES[name].label for name in held)
 
     return NotARecord(
         f"it holds only {labels}; needed: tmax and tmin, or tmean. If a publisher gives them in "

@@ -1,5 +1,7 @@
 """Tell a sound record with a few impossible values from a file that is wrong throughout."""
 
+from typing import Any
+
 import numpy as np
 
 from ukwarming.data.record import Values
@@ -20,15 +22,12 @@ def check_future(months: np.ndarray) -> None:
             raise InputError(f"{months[at + 1]} is in the future, long after {months[at]}")
 
 
-def set_aside_days(days: np.ndarray, values: Values) -> Reasons:
+def set_aside_days(days: np.ndarray, values: Values, unread: list[str]) -> Reasons:
     """Blank the days' values that cannot be true, in place."""
     reasons: Reasons = {}
     for name in filter(VARIABLES.__contains__, values):
-        low, high = VARIABLES[name].daily_limits or VARIABLES[name].limits
         column = values[name]
-        outside = np.flatnonzero((column < low) | (column > high))
-        if name in TEMPERATURES and len(outside) > _tolerated(column):
-            raise _not_celsius(column)
+        outside = _outside(name, column, VARIABLES[name].daily_limits, unread)
         months, firsts = np.unique(days[outside].astype("M8[M]"), return_index=True)
         for month, at in zip(months, outside[firsts]):
             reasons[month] = f"{_impossible(name, column[at])} on {days[at]}, a day left out"
@@ -36,7 +35,7 @@ def set_aside_days(days: np.ndarray, values: Values) -> Reasons:
     return reasons
 
 
-def set_aside_months(months: np.ndarray, values: Values) -> Reasons:
+def set_aside_months(months: np.ndarray, values: Values, unread: list[str]) -> Reasons:
     """Blank the months' values that cannot be true, in place."""
     tmax, tmin, tmean = values["tmax"], values["tmin"], values["tmean"]
     temperatures = np.column_stack([tmax, tmin, tmean])
@@ -53,10 +52,9 @@ def set_aside_months(months: np.ndarray, values: Values) -> Reasons:
     wild = outside | unusual.any(axis=1)
     reasons = {}
     for name in (name for name in VARIABLES if name not in TEMPERATURES):
-        (low, high), column = VARIABLES[name].limits, values[name]
-        for at in np.flatnonzero((column < low) | (column > high)):
-            reasons[months[at]] = _impossible(name, column[at])
-            column[at] = np.nan
+        for at in _outside(name, values[name], VARIABLES[name].limits, unread):
+            reasons[months[at]] = _impossible(name, values[name][at])
+            values[name][at] = np.nan
     for at in np.flatnonzero(wild | swapped):
         shown = f"tmax {tmax[at]:g}, tmin {tmin[at]:g}"
         cause = "impossible for the time of year" if wild[at] else "tmin is above tmax"
@@ -65,11 +63,26 @@ def set_aside_months(months: np.ndarray, values: Values) -> Reasons:
     return reasons
 
 
+def _outside(
+    name: str, column: np.ndarray, limits: tuple[float, float] | None, unread: list[str]
+) -> np.ndarray:
+    """The few impossible values. If there are many, the whole column is in doubt and is blanked."""
+    low, high = limits or VARIABLES[name].limits
+    outside = np.flatnonzero((column < low) | (column > high))
+    if len(outside) <= _tolerated(column):
+        return outside
+    if name in TEMPERATURES:
+        raise _not_celsius(column)
+    unread.append(f"{name}, as it has {_impossible(name, column[outside[0]])} {len(outside)} times")
+    column[:] = np.nan
+    return outside[:0]
+
+
 def _tolerated(column: np.ndarray) -> float:
     return max(1, TOLERATED_SHARE * np.isfinite(column).sum())
 
 
-def _impossible(name: str, value: float) -> str:
+def _impossible(name: str, value: Any) -> str:
     shown = f"{value:g} {VARIABLES[name].unit}" if np.isfinite(value) else "not a number"
     return f"impossible {VARIABLES[name].label} ({shown})"
 

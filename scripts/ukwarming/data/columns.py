@@ -124,7 +124,10 @@ def subject(title: str) -> str:
 
 
 def unit_in_title(title: str, quantity: str) -> str:
-    """Only a unit that is spelt out, since a lone letter in a title may be anything."""
-    pattern = r"(?:°|\bdeg(?:rees)? ?)[cfk]\b|celsius|fahrenheit|kelvin|inches|tenths|\b0\.0?1\b"
-    spelt = " ".join(re.findall(pattern, title.lower()))
-    return "" if "convert" in title.lower() else unit_among(spelt, quantity) or ""
+    """Only a unit that is spelt out and follows no number, as it does in "frost is under 32 °F"."""
+    title = re.sub(r"(?<![\d.])(?<!in )\d{1,2}(\.\d)? ?(°|deg(rees)? ?|inch)\w+", "", title.lower())
+    pattern = (
+        r"(?:°|\bdeg(?:rees)? ?)[cfk]\b|celsius|fahrenheit|in kelvin|inches|in (?:tenths|0\.0?1\b)"
+    )
+    spelt = " ".join(re.findall(pattern, title))
+    return "" if "convert" in title else unit_among(spelt, quantity) or ""

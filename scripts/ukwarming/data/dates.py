@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ukwarming.data.labels import Labels
 from ukwarming.data.limits import YEARS
 from ukwarming.errors import InputError
 
@@ -74,7 +75,7 @@ def to_days(stamps: np.ndarray) -> np.ndarray:
     return dates
 
 
-def is_eve(dates: Any, days: np.ndarray) -> np.ndarray:
+def is_eve(dates: Labels, days: np.ndarray) -> np.ndarray:
     """Which rows give a local midnight in UTC, and so name the day before the one they mean."""
     latest = max((_clock(dates.cells[code])[0] for code in dates.codes[:400]), default=0)
     if latest < (13 if len(dates.cells) < 12 * len(YEARS) else 22) * 60:
@@ -139,8 +140,8 @@ def _parse(cell: str, epoch: date) -> int:
     text = _CLOCK.sub("", cell.strip()[:60])
     text = re.sub(r"^([12])[,.\s](\d{3})\b", r"\1\2", text)  # a year with a thousands separator
     text = re.sub(r"[.,]0+(?= |$)|(?<=\d)(st|nd|rd|th)\b", "", text)
-    if re.fullmatch(r"\d{5}", text):
-        text = str(epoch + timedelta(int(text)))
+    if re.fullmatch(r"\d{5}([.,]\d+)?", text):
+        text = str(epoch + timedelta(int(text[:5])))
     text = re.sub(r"^(\d{4})M?(\d\d)(\d\d)?$", r"\1 \2 \3", text)
     numbers = re.findall(r"\d+", text)
     named = [month_number(word) for word in re.findall(r"[^\W\d_]+", text)]

@@ -7,7 +7,8 @@ import numpy as np
 
 from ukwarming.data import dates, limits
 from ukwarming.data.columns import Column, heading
-from ukwarming.data.table import SPACES, TOO_FEW, TOO_MANY, Table
+from ukwarming.data.lines import SPACES, TOO_FEW, TOO_MANY
+from ukwarming.data.table import Table
 from ukwarming.data.units import is_number
 from ukwarming.errors import InputError
 from ukwarming.variables import TEMPERATURES
@@ -115,8 +116,7 @@ def _is_note(cells: list[str], columns: dict[str, Column], spaced: bool) -> bool
     if label.startswith("# ") or any(map(SUMMARY.match, [label, *more])):
         return True
     if re.match(r"\W*\d|\S{0,3}\d\S*$|=$", date) or dates.month_number(date[:3]):
-        measured = [cell for at, cell in enumerate(cells) if cell and cell != date]
-        return not measured and len(date) == 4 and date.isdigit() and "year" not in columns
+        return False
     numbers = [is_number(cells[c.at]) for c in columns.values() if c.quantity in TEMPERATURES]
     return not (numbers and (all if spaced else any)(numbers))
 
@@ -147,7 +147,7 @@ def _check_cells(table: Table, columns: dict[str, Column], rows: Rows) -> None:
             if cell == "=":
                 raise InputError(f"line {line} {_UNSAVED}")
             if column.quantity not in ("rain", "sun"):  # these are set aside, and named, later
-                wanted = f"a number in {column.unit!r}" if column.unit else "a number"
+                wanted = f"a number of {column.unit!r}" if column.unit else "a number"
                 if re.search(r"[\d*#]  +-?\d", cell):
                     wanted += (
                         ". Were fixed-width columns split in the wrong place? Use the original"

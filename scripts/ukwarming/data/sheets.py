@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +34,10 @@ class NotARecord(InputError):
 
 class NoHeadings(NotARecord):
     """Text that is not a table at all."""
+
+
+class OtherData(NotARecord):
+    """A publisher's file of something else, such as wind or a list of sources."""
 
 
 @dataclass(frozen=True)
@@ -110,16 +114,23 @@ def _worksheets(content: bytes, path: Path) -> Iterator[Sheet]:
     archive = zipfile.ZipFile(io.BytesIO(content))
     unpacked = sum(part.file_size for part in archive.filelist)
     limits.check_count(unpacked, "unpacked bytes", limits.MAX_UNPACKED_BYTES)
+    has_formulas = False
+    for part in map(archive.read, archive.filelist):
+        has_formulas |= b"</f>" in part or b":f>" in part
+        # openpyxl holds a whole row in memory, and the whole of a part that has no rows.
+        ends = [0, *(row.end() for row in islice(re.finditer(b"row>", part), 2**21)), len(part)]
+        tags = max(part.count(b"<", start, stop) for start, stop in pairwise(ends))
+        limits.check_count(tags, "XML tags in a row or part", limits.MAX_CELLS // 50)
     book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-    has_formulas = any(b"</f>" in archive.read(part) for part in archive.filelist)
     formulas = load_workbook(io.BytesIO(content), read_only=True) if has_formulas else None
-    cells = 0
+    cells = size = 0
     for page in book.worksheets:
         writer = csv.writer(text := io.StringIO(), lineterminator="\n")
         typed = _rows(formulas[page.title]) if formulas else None
         for row in _rows(page):
             limits.check_count(cells := cells + len(row) + 1, "cells", limits.MAX_CELLS // 10)
-            writer.writerow(map(_shown, row, next(typed) if typed else row))
+            size += writer.writerow(map(_shown, row, next(typed) if typed else row))
+            limits.check_count(size, "characters", limits.MAX_FILE_BYTES // 2)
         yield Sheet(path, text.getvalue().encode(errors="replace"), page.title, book.epoch.date())
 
 

@@ -1,12 +1,10 @@
 """Split a sheet's lines into columns. pandas does it, once any uneven lines are evened out."""
 
-import csv
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,49 +12,14 @@ import pandas as pd
 
 from ukwarming.data import limits, units
 from ukwarming.data.columns import Column
+from ukwarming.data.labels import Labels
+from ukwarming.data.lines import SPACES, evened, separator_of, split
 from ukwarming.data.sheets import Sheet
 from ukwarming.errors import InputError
 from ukwarming.variables import TEMPERATURES
 
-SPACES = " "
-SEPARATORS = "\t;,|" + SPACES
-TOO_MANY, TOO_FEW = 1, 2
 _CELLS_AT_ONCE = 2**21
 _ODD = b'"', b"rovisional", b",\n", b";\n"
-
-
-@dataclass(frozen=True)
-class Labels:
-    """A column of text, with each different cell held once."""
-
-    codes: np.ndarray
-    cells: np.ndarray
-
-    def __getitem__(self, rows: Any) -> "Labels":
-        return Labels(self.codes[rows], self.cells)
-
-    def map(self, function: Callable[[str], Any], dtype: Any = None) -> np.ndarray:
-        return np.array([function(cell.strip()) for cell in self.cells], dtype)[self.codes]
-
-    def numbers(self, quantity: str, unit: str = "") -> np.ndarray:
-        values = pd.to_numeric(self.cells, errors="coerce").astype(float)
-        written_in = np.full(len(values), unit, object)
-        for at in np.flatnonzero(np.isnan(values)):
-            values[at], written_in[at] = units.number(self.cells[at], quantity, unit)
-        for own in set(written_in):
-            values[written_in == own] = units.convert(values[written_in == own], quantity, own)
-        return values[self.codes]
-
-
-def split(line: str, separator: str) -> list[str]:
-    if separator == SPACES:
-        return line.rstrip(",;").replace('"', " ").split()[: limits.MAX_COLUMNS]
-    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    return [cell.strip() for cell in cells[: limits.MAX_COLUMNS]]
-
-
-def separator_of(line: str) -> str:
-    return next((s for s in SEPARATORS if sum(map(bool, split(line, s))) > 1), SPACES)
 
 
 @dataclass(frozen=True)
@@ -89,12 +52,20 @@ class Table:
         return split(self.sheet.lines(at, at + 1).decode().rstrip("\n"), self.separator)
 
     def columns(self, unit: str = "", **headings: str) -> dict[str, Column]:
-        """Each role's column, from its exact heading, for those that the table has."""
+        """Each role's column, from its heading in any case, for those that the table has."""
+        found = [text.lower() for text in self.headings]
         return {
-            role: Column(self.headings.index(name), *((role, unit) if role in units.SCALES else ()))
+            role: Column(found.index(name.lower()), role if role in units.SCALES else "", unit)
             for role, name in headings.items()
-            if name in self.headings
+            if name.lower() in found
         }
+
+    def needed(self, unit: str = "", **headings: str) -> dict[str, Column]:
+        """The same, for columns that it must have."""
+        columns = self.columns(unit, **headings)
+        if absent := [name for role, name in headings.items() if role not in columns]:
+            raise InputError(f"it lacks the column {absent[0]}. Use the file as published")
+        return columns
 
     def read(self, columns: dict[str, Column]) -> dict[str, Any]:
         """Numbers or Labels for each column, with a row for every line below the headings.
@@ -149,12 +120,9 @@ class Table:
             frame = _read_csv(block, self.separator, width + spare, texts)
             if len(frame) == stop - start and self._is_even(frame, block):
                 return frame
-        writer = csv.writer(even := io.StringIO(), lineterminator="\n", quoting=csv.QUOTE_ALL)
-        try:
-            writer.writerows(self._evened(block.decode().removesuffix("\n").split("\n"), start))
-        except csv.Error:
-            raise InputError("a quotation mark is opened and never closed") from None
-        frame = _read_csv(even.getvalue().encode(), ",", width + 1, texts)
+        above = self.sheet.top[self.start - 1]
+        even = evened(block, self.separator, width, above, self.sheet.first_line + start)
+        frame = _read_csv(even, ",", width + 1, texts)
         return frame.rename(columns={width: "uneven"})
 
     def _is_even(self, frame: pd.DataFrame, block: bytes) -> bool:
@@ -163,43 +131,6 @@ class Table:
             return frame.shape[1] == len(self.headings) or last.isna().all()
         # Between spaces an empty cell cannot be seen, and a word may have taken the last place.
         return not (last.isna().any() or last.eq("").any() or any(map(block.count, _ODD)))
-
-    def _evened(self, lines: list[str], start: int) -> Iterator[list[Any]]:
-        """A row for each line: a cell for each heading, then whether it was uneven."""
-        width = len(self.headings)
-        spaced = self.separator == SPACES
-        for cells in map(self._aligned, lines) if spaced else self._unquoted(lines, start):
-            extra = width < min(len(cells), limits.MAX_COLUMNS) and cells[width].strip()
-            many = extra and re.match(r"-|\.?\d", extra)
-            uneven = TOO_MANY if many else TOO_FEW if spaced and len(cells) < width else 0
-            yield [*cells[:width], *[""] * (width - len(cells)), uneven]
-
-    def _unquoted(self, lines: list[str], start: int) -> Iterator[list[str]]:
-        ended = (line + "\n" for line in lines)
-        reader, done = csv.reader(ended, delimiter=self.separator, skipinitialspace=True), 0
-        swallowed = re.compile(rf"\n(?=[^\n]*\d{{4}})[^\n]*{re.escape(self.separator)} ?-?\d")
-        for cells in reader:
-            if reader.line_num > done + 1 and any(map(swallowed.search, cells)):
-                line = self.sheet.first_line + start + done
-                raise InputError(f"line {line} opens a quotation mark that runs on over later rows")
-            yield cells
-            yield from [[]] * (reader.line_num - done - 1)
-            done = reader.line_num
-
-    def _aligned(self, line: str) -> list[str]:
-        """A spaced line's cells. If some are blank, the rest must end where their headings end."""
-        cells = split(line, SPACES)
-        if len(cells) - ("rovisional" in line) >= len(self.headings):
-            return cells
-        placed = {self._edges.get(m.end(1)): m[0] for m in re.finditer(r"\S*[\d-]()\S*", line)}
-        if None in placed or len(placed) < len(cells) - ("rovisional" in line):
-            return cells
-        return [placed.get(at, "") for at in range(len(self.headings))]
-
-    @cached_property
-    def _edges(self) -> dict[int, int]:
-        words = list(re.finditer(r"\S+", self.sheet.top[self.start - 1]))
-        return {word.end(): at for at, word in enumerate(words, len(self.headings) - len(words))}
 
 
 def _read_csv(block: bytes, separator: str, width: int, texts: list[int]) -> pd.DataFrame:

@@ -52,6 +52,9 @@ def convert(values: Any, quantity: str, unit: str) -> np.ndarray:
     numbers = (np.clip(values, -1e12, 1e12, dtype=float) - zero) / size
     # A negative number of degrees west may mean east, or may say west twice.
     numbers[(abs(numbers) > 1e9) | ((values < 0) & (size < 0))] = UNREADABLE
+    if unit in _TENTHS:  # with decimals, 0.1 °C may be their precision and not their unit
+        whole = np.nan_to_num(numbers, posinf=0) * size
+        numbers[abs(whole - whole.round()) > 1e-6] = UNREADABLE
     if (values <= max(codes)).any():
         numbers[np.isin(values, codes)] = np.nan
     return numbers

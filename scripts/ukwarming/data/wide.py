@@ -5,8 +5,9 @@ import numpy as np
 from ukwarming.data import limits
 from ukwarming.data.columns import Column, heading
 from ukwarming.data.dates import MONTH_NAMES, month_number
+from ukwarming.data.lines import SPACES
 from ukwarming.data.rows import Rows, dated_rows, take
-from ukwarming.data.table import SPACES, Table
+from ukwarming.data.table import Table
 from ukwarming.errors import InputError
 
 

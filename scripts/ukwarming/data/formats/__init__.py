@@ -16,7 +16,7 @@ from ukwarming.data.formats import (
     unsupported,
 )
 from ukwarming.data.record import Record
-from ukwarming.data.sheets import Sheet
+from ukwarming.data.sheets import OtherData, Sheet
 
 # The first that matches reads the sheet. Users' own tables come last, and match anything.
 FORMATS = (
@@ -37,4 +37,7 @@ FORMATS = (
 
 
 def read(sheet: Sheet) -> list[Record]:
-    return list(next(reader for reader in FORMATS if reader.matches(sheet)).read(sheet))
+    reader = next(reader for reader in FORMATS if reader.matches(sheet))
+    if not (records := list(reader.read(sheet))):
+        raise OtherData("it holds no temperatures")
+    return records

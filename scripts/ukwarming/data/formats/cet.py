@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from ukwarming.data.columns import Column, subject
+from ukwarming.data.columns import subject
 from ukwarming.data.record import Record, record
 from ukwarming.data.rows import dated_rows
-from ukwarming.data.sheets import NoHeadings, Sheet
+from ukwarming.data.sheets import OtherData, Sheet
 from ukwarming.data.station import Site
 from ukwarming.data.table import Table
 from ukwarming.data.wide import monthly_rows
@@ -33,11 +33,10 @@ def read(sheet: Sheet) -> Iterator[Record]:
     name = re.sub("(?i)cet(?=m[ai])(m..)", r"\1 ", sheet.path.stem)
     variable = subject(sheet.find(_TITLE)) or subject(name) or "tmean"
     if variable not in TEMPERATURES:
-        raise NoHeadings("its name says that it does not hold temperature")
+        raise OtherData("its name says that it does not hold temperature")
     if daily := bool(sheet.find(f"^{_DAYS}")):
         table = Table.under(sheet, _DAYS)
-        value = Column(table.headings.index("Value"), variable)
-        rows = dated_rows(table, table.columns(date="Date") | {variable: value})
+        rows = dated_rows(table, table.needed(date="Date", **{variable: "Value"}))
     else:
         rows = monthly_rows(Table.under(sheet, _MONTHS), variable)
     yield record(rows, SITE, daily, id="cet", code="cet")

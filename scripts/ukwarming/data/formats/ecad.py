@@ -9,7 +9,7 @@ from ukwarming.data.columns import Column
 from ukwarming.data.names import id_from_name
 from ukwarming.data.record import Record, grouped, record
 from ukwarming.data.rows import dated_rows
-from ukwarming.data.sheets import NoHeadings, Sheet
+from ukwarming.data.sheets import OtherData, Sheet
 from ukwarming.data.station import Site
 from ukwarming.data.table import Table
 
@@ -34,11 +34,11 @@ def read(sheet: Sheet) -> Iterator[Record]:
         return
     element = sheet.find(f"^{_DAYS}")
     if not (variable := ELEMENTS.get(element)):
-        raise NoHeadings(f"it holds ECA&D's {element or 'list of sources'}, not temperature")
+        raise OtherData(f"it holds ECA&D's {element or 'list of sources'}, not temperature")
     table = Table.under(sheet, _DAYS)
-    codes = table.columns(station="STAID", date="DATE", quality=f"Q_{element}")
+    codes = table.columns(station="STAID") | table.needed(date="DATE", quality=f"Q_{element}")
     columns = {role: Column(column.at, "code") for role, column in codes.items()}
-    rows = dated_rows(table, columns | table.columns("tenths", **{variable: element}))
+    rows = dated_rows(table, columns | table.needed("tenths", **{variable: element}))
     rows[variable][rows["quality"] != 0] = np.nan  # suspect or missing
     title = re.search(r"series of station ([^,\n]+)", "\n".join(sheet.top))
     stations = list(grouped(rows, np.nan_to_num(rows["station"]))) if "station" in rows else [rows]

@@ -12,7 +12,10 @@ CREDIT = (
     "Copyright Met Éireann (www.met.ie), under the CC BY 4.0 licence. Met Éireann accepts no "
     "liability for its use."
 )
-_MONTHS, _DAYS = r"year month .*\bmnmax mnmin\b", r"date .*\bmaxtp .*\bmintp\b"
+_MONTHS, _DAYS = (
+    "(?i:{})".format("".join(rf"(?=.*\b{name}\b)" for name in headings) + ".")
+    for headings in (("year", "month", "mnmax", "mnmin"), ("date", "maxtp", "mintp"))
+)
 
 
 def matches(sheet: Sheet) -> bool:
@@ -23,9 +26,9 @@ def read(sheet: Sheet) -> Iterator[Record]:
     daily = not sheet.find(f"^{_MONTHS}")
     table = Table.under(sheet, _DAYS if daily else _MONTHS)
     if daily:
-        columns = table.columns(date="date", tmax="maxtp", tmin="mintp")
+        columns = table.needed(date="date", tmax="maxtp", tmin="mintp")
     else:  # here maxtp and mintp are the month's extremes
-        columns = table.columns(
+        columns = table.needed(
             year="year", month="month", tmean="meant", tmax="mnmax", tmin="mnmin"
         )
     rows = dated_rows(table, columns | table.columns(rain="rain", sun="sun"))

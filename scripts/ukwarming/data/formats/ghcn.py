@@ -7,11 +7,12 @@ import numpy as np
 
 from ukwarming.data import limits
 from ukwarming.data.columns import Column
+from ukwarming.data.lines import separator_of, split
 from ukwarming.data.record import Record, Values, grouped, label
 from ukwarming.data.rows import Rows, dated_rows
 from ukwarming.data.sheets import Sheet
 from ukwarming.data.station import Site
-from ukwarming.data.table import Table, separator_of, split
+from ukwarming.data.table import Table
 from ukwarming.errors import InputError
 
 CREDIT = "Global Historical Climatology Network, NOAA NCEI (Menne et al. 2012)."
@@ -74,6 +75,9 @@ def _fixed_width(sheet: Sheet) -> Iterator[Record]:
     table = np.frombuffer(b"".join(lines.values()), _LINE)
     rows: Rows = {"line": np.array(list(lines)), "cells": table}
     for own in grouped(rows, np.unique(table["id"], return_inverse=True)[1]):
+        station = own["cells"]["id"][0].decode()
+        if not np.isin(own["cells"]["element"], list(map(str.encode, ELEMENTS))).any():
+            sheet.unread.append(f"station {station}: it holds no temperatures")
         for element, variable in ELEMENTS.items():
             chosen = own["cells"]["element"] == element.encode()
             cells, numbers = own["cells"][chosen], own["line"][chosen]
@@ -87,7 +91,6 @@ def _fixed_width(sheet: Sheet) -> Iterator[Record]:
             kept = (tenths != -9999) & (cells["days"]["quality"] == b" ")
             kept &= days < (months + 1).astype("M8[D]")[:, None]
             if kept.any():
-                station = cells["id"][0].decode()
                 yield _record(
                     station, variable, days[kept], tenths[kept] / 10, numbers[kept.nonzero()[0]]
                 )
@@ -109,6 +112,8 @@ def _long(sheet: Sheet) -> Iterator[Record]:
         rows["value"][rows["quality"].map(bool)] = np.nan
     rows["variable"] = rows["element"].map(lambda cell: [*ELEMENTS, cell].index(cell), np.int8)
     for own in grouped(rows, rows["station"].codes):
+        if own["variable"].min() == len(ELEMENTS):
+            sheet.unread.append(f"station {label(own, 'station')}: it holds no temperatures")
         for at, variable in enumerate(ELEMENTS.values()):
             if len(kept := np.flatnonzero(own["variable"] == at)):
                 values = own["day"][kept], own["value"][kept], own["line"][kept]

@@ -10,7 +10,7 @@ from ukwarming.data.table import Table
 from ukwarming.data.wide import monthly_rows
 
 CREDIT = "GISS Surface Temperature Analysis (GISTEMP), NASA Goddard Institute for Space Studies."
-_HEADINGS = r"(?i:year jan feb .* dec) (D-J-F M-A-M|J-D D-N)"
+_HEADINGS = r"(?i:year jan feb .* dec (D-J-F M-A-M|J-D)\b)"
 _MISSING = 999.9
 
 
@@ -21,6 +21,6 @@ def matches(sheet: Sheet) -> bool:
 def read(sheet: Sheet) -> Iterator[Record]:
     unit = "hundredths" if sheet.find(r"in 0\.01 degrees") else ""
     rows = monthly_rows(Table.under(sheet, _HEADINGS), "tmean", unit)
-    is_station = sheet.find(f"^{_HEADINGS}").startswith("D")
+    is_station = sheet.find(f"^{_HEADINGS}").upper().startswith("D")
     site = Site(kind="station" if is_station else "region", credit=CREDIT)
     yield record(take(rows, rows["tmean"] != _MISSING), site, daily=False)

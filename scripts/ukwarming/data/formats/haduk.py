@@ -6,7 +6,7 @@ from ukwarming.data.columns import subject
 from ukwarming.data.metoffice import CREDIT
 from ukwarming.data.names import id_from_name
 from ukwarming.data.record import Record, record
-from ukwarming.data.sheets import NoHeadings, Sheet
+from ukwarming.data.sheets import OtherData, Sheet
 from ukwarming.data.station import Site
 from ukwarming.data.table import Table
 from ukwarming.data.wide import monthly_rows
@@ -22,7 +22,7 @@ def matches(sheet: Sheet) -> bool:
 def read(sheet: Sheet) -> Iterator[Record]:
     what, _, region = sheet.find(_TITLE).rpartition(" for ")
     if (variable := subject(what)) not in VARIABLES:
-        raise NoHeadings(f"it holds the {what}, not temperature")
+        raise OtherData(f"it holds the {what}, not temperature")
     rows = monthly_rows(Table.under(sheet, "year jan feb"), variable)
     site = Site(f"{region} (HadUK-Grid)", kind="region", credit=CREDIT)
     own_id = f"haduk_{id_from_name(region)}"

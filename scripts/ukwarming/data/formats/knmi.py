@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from ukwarming.data.columns import Column, subject
 from ukwarming.data.dates import MONTH_NAMES
+from ukwarming.data.lines import SPACES, separator_of, split
 from ukwarming.data.record import Record, record
 from ukwarming.data.rows import dated_rows
-from ukwarming.data.sheets import NoHeadings, Sheet
+from ukwarming.data.sheets import OtherData, Sheet
 from ukwarming.data.station import Site
-from ukwarming.data.table import SPACES, Table, separator_of, split
+from ukwarming.data.table import Table
 from ukwarming.data.units import scale
 from ukwarming.data.wide import monthly_rows
 from ukwarming.variables import TEMPERATURES
@@ -29,7 +30,7 @@ def read(sheet: Sheet) -> Iterator[Record]:
     described = sheet.find(_QUANTITY)
     unit = re.findall(r"\[(.*?)\]", described)[0]
     if subject(described) in ("rain", "sun", "other") or not scale("tmean", unit.split(" ")[-1]):
-        raise NoHeadings(f"it holds {described[:60]!r}, not air temperature")
+        raise OtherData(f"it holds {described[:60]!r}, not air temperature")
     variable = subject(described) if subject(described) in TEMPERATURES else "tmean"
     unit = "" if unit == "K" and sheet.find("(?i)anomal") else unit.split(" ")[-1]
     start = next(at for at, words in enumerate(sheet.words.split("\n")) if words[:1].isdigit())
@@ -37,7 +38,7 @@ def read(sheet: Sheet) -> Iterator[Record]:
     cells = split(sheet.top[start], separator)
     headings = _HEADINGS.get(sum(map(bool, cells)))
     if not headings or (len(headings) == 2 and len(next(filter(None, cells))) != 8):
-        raise NoHeadings("its rows are neither a year and twelve values, nor a day and one value")
+        raise OtherData("its rows are neither a year and twelve values, nor a day and one value")
     indent = [""] * (separator != SPACES and not cells[0])
     table = Table(sheet, start, separator, indent + headings)
     if daily := len(headings) < 13:

@@ -12,32 +12,36 @@ import numpy as np
 from ukwarming.data.names import id_from_name
 from ukwarming.data.record import Record, Values, label
 from ukwarming.data.rows import dated_rows
-from ukwarming.data.sheets import NotARecord, Sheet
+from ukwarming.data.sheets import OtherData, Sheet
 from ukwarming.data.station import Site
 from ukwarming.data.table import Table
+from ukwarming.errors import InputError
 
 CREDIT = "Met Office MIDAS Open, from CEDA, under the Open Government Licence v3.0."
-_HEADINGS = r"ob_end_time .*ob_hour_count .*max_air_temp min_air_temp\b"
+_HEADINGS = r"(?i:ob_end_time .*ob_hour_count .*max_air_temp min_air_temp\b)"
 _NUMBER = r"-?\d+(?:\.\d+)?"
 
 
 def matches(sheet: Sheet) -> bool:
-    return bool(sheet.find("^Conventions G BADC-CSV") and sheet.find("(?i)midas|^ob_end_time "))
+    return bool(sheet.find("^Conventions G BADC-CSV") and sheet.find("(?i)midas|ob.end.time"))
 
 
 def read(sheet: Sheet) -> Iterator[Record]:
     if not sheet.find(f"^{_HEADINGS}"):
-        raise NotARecord(
+        raise OtherData(
             "it is a MIDAS file, but not of daily temperatures (uk-daily-temperature-obs)"
         )
     table = Table.under(sheet, _HEADINGS)
-    columns = table.columns(date="ob_end_time", tmax="max_air_temp", tmin="min_air_temp")
-    columns |= table.columns(hours="ob_hour_count", version="version_num", station="src_id")
+    columns = table.needed(date="ob_end_time", tmax="max_air_temp", tmin="min_air_temp")
+    columns |= table.needed(hours="ob_hour_count")
+    columns |= table.columns(version="version_num", station="src_id")
     rows = dated_rows(table, columns)
-    morning = rows["date"].map(lambda cell: not re.search(r"[ T](1[2-9]|2\d):", cell))
-    hours = rows["hours"].numbers("sun")
+    if not rows["date"].map(lambda cell: ":" in cell)[rows["hours"].numbers("code") == 12].all():
+        raise InputError("its ob_end_time has lost the hours. Use the file as published")
+    morning = rows["date"].map(lambda cell: not re.search(r"[ T](1[2-9]|2\d):|PM", cell))
+    hours = rows["hours"].numbers("code")
     # Version 1 is the row that passed the Met Office's checks; 0 is the one that it replaced.
-    checked = rows["version"].numbers("sun") != 0 if "version" in rows else True
+    checked = rows["version"].numbers("code") != 0 if "version" in rows else True
     periods = {
         "whole": hours == 24,
         "night": (hours == 12) & morning,

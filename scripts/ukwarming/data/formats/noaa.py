@@ -1,5 +1,6 @@
 """NOAA's CSV files with a column for each element: GHCN-Daily, and the monthly summaries."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,7 +9,7 @@ from ukwarming.data.columns import Column
 from ukwarming.data.formats.ghcn import CREDIT, ELEMENTS, STATION_ID, fuller_mean
 from ukwarming.data.record import Record, grouped, label, record
 from ukwarming.data.rows import Rows, dated_rows
-from ukwarming.data.sheets import NotARecord, Sheet
+from ukwarming.data.sheets import OtherData, Sheet
 from ukwarming.data.station import Site
 from ukwarming.data.table import Table
 from ukwarming.errors import InputError
@@ -24,13 +25,11 @@ def matches(sheet: Sheet) -> bool:
 
 def read(sheet: Sheet) -> Iterator[Record]:
     table = Table.under(sheet, _HEADINGS)
-    columns = table.columns(station="STATION", name="NAME", date="DATE")
+    columns = table.needed(station="STATION", date="DATE") | table.columns(name="NAME")
     columns |= table.columns(latitude="LATITUDE", longitude="LONGITUDE", height="ELEVATION")
     held = {
         variable: element for element, variable in ELEMENTS.items() if element in table.headings
     }
-    if not held or not {"station", "date"} <= columns.keys():
-        raise NotARecord("it lacks one of NOAA's columns: STATION, DATE, and TMAX, TMIN or TAVG")
     # As text, since only a decimal point tells degrees from tenths.
     columns |= {
         variable: Column(table.headings.index(element)) for variable, element in held.items()
@@ -45,6 +44,9 @@ def read(sheet: Sheet) -> Iterator[Record]:
         rows[variable] = rows[variable].numbers(
             variable, rain if variable == "rain" else temperature
         )
+        if variable != "rain" and np.isinf(rows[variable]).any():
+            line = rows["line"][np.isinf(rows[variable]).argmax()]
+            raise InputError(f"line {line}: {held[variable]} is not a number")
         if daily and (flags := rows.get(f"{variable} flags")):
             # Measurement, quality, source. Any quality flag is a failed check.
             rows[variable][flags.map(lambda cell: bool(f"{cell},".split(",")[1].strip()))] = np.nan
@@ -61,8 +63,8 @@ def _units(table: Table, rows: Rows) -> tuple[str, str]:
     temperatures = [rows[name] for name in TEMPERATURES if name in rows]
     cells = [cell for column in temperatures for cell in column.cells]
     if not cells:
-        raise NotARecord("it holds only rain (PRCP); needed: TMAX and TMIN, or TAVG")
-    if any("." in cell or "," in cell for cell in cells):
+        raise OtherData("it holds only rain (PRCP); needed: TMAX and TMIN, or TAVG")
+    if any(re.search(r"[.,]\d*[1-9]", cell) for cell in cells):
         return "", ""
     too_hot = any(
         (column.numbers("tmax") > _HOTTEST_FAHRENHEIT).mean() > 0.01 for column in temperatures
@@ -70,6 +72,8 @@ def _units(table: Table, rows: Rows) -> tuple[str, str]:
     padded = b'"  ' in table.sheet.lines(table.start, min(table.stop, table.start + 100))
     if too_hot or padded or table.headings[1:3] == ["DATE", "LATITUDE"]:
         return "tenths", "tenths"
+    if any(re.search("[.,]", cell) for cell in cells):
+        return "", ""
     if table.headings[1] == "NAME":
         return "F", "inches"
     raise InputError(

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from ukwarming.data.columns import Column, unit_among
+from ukwarming.data.lines import split
 from ukwarming.data.names import id_from_path
 from ukwarming.data.record import Record, grouped, label, record
 from ukwarming.data.rows import dated_rows
 from ukwarming.data.sheets import Sheet
 from ukwarming.data.station import Site
-from ukwarming.data.table import Table, split
+from ukwarming.data.table import Table
 from ukwarming.data.units import is_number, number
 from ukwarming.errors import InputError
 
@@ -28,7 +29,7 @@ def matches(sheet: Sheet) -> bool:
 
 def read(sheet: Sheet) -> Iterator[Record]:
     table = Table.under(sheet, _HEADINGS)
-    columns = table.columns(date="time", place="location_id")
+    columns = table.needed(date="time") | table.columns(place="location_id")
     for at, heading in enumerate(table.headings):
         name, _, unit = heading.partition("(")
         if variable := _VARIABLES.get(name.strip()):

@@ -6,9 +6,10 @@ import numpy as np
 
 from ukwarming.data.columns import Column, heading, subject, unit_among, unit_in_title
 from ukwarming.data.dates import DATE_ROLES
+from ukwarming.data.lines import SEPARATORS, split
 from ukwarming.data.rows import Rows
 from ukwarming.data.sheets import NoHeadings, NotARecord, Sheet
-from ukwarming.data.table import SEPARATORS, Table, split
+from ukwarming.data.table import Table
 from ukwarming.data.units import SCALES, is_number
 from ukwarming.data.wide import month_columns
 from ukwarming.errors import InputError
@@ -89,6 +90,8 @@ def _by_role(table: Table, wanted: tuple[str, ...] = ()) -> dict[str, Column]:
         role, unit, doubt = heading(text)
         if not role or (wanted and role not in wanted):
             continue
+        if role == "station" and {*map(str.lower, table.headings)} >= {"station", "name"}:
+            role = "station_id" if text.lower() == "station" else role
         if doubt:
             doubted[role] = f"the column {text!r}, since {doubt!r} is not a unit that is known"
         elif role not in columns:
@@ -111,18 +114,16 @@ def _by_role(table: Table, wanted: tuple[str, ...] = ()) -> dict[str, Column]:
 def _unit_near(table: Table, quantity: str) -> str:
     """From a row of units under the headings, or else from the title."""
     below = table.cells(table.start) if table.start < table.stop else []
-    if any(map(is_number, (cell for cell in below if not cell.startswith("0.1")))):
+    is_unit = [len(cell) < 25 and any(unit_among(cell, q) for q in VARIABLES) for cell in below]
+    if 2 * sum(is_unit) < sum(map(bool, below)) or any(re.match(r"-?[1-9]", c) for c in below):
         below = []
     if quantity not in VARIABLES:  # letters such as m and s in that row may be other columns'
-        below = [
-            cell for cell, text in zip(below, table.headings) if heading(text).role == quantity
-        ]
+        below = [c for c, text in zip(below, table.headings) if heading(text).role == quantity]
     unit = unit_among(" / ".join(below), quantity)
     if unit is None:
-        raise InputError(f"line {table.start + 1} gives several units; put each in its heading")
-    return unit or (
-        unit_in_title(" ".join(table.preamble), quantity) if quantity in TEMPERATURES else ""
-    )
+        raise InputError("the row under its headings gives several units; put each in its heading")
+    titled = unit_in_title(" ".join(table.preamble), quantity)
+    return unit or (titled if quantity in TEMPERATURES or titled == "inches" else "")
 
 
 def subject_of(table: Table) -> tuple[str, str]:

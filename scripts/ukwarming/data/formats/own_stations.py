@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from ukwarming.data import limits
+from ukwarming.data.labels import Labels
 from ukwarming.data.names import NATIONS, id_from_name
 from ukwarming.data.record import Record, grouped, label, record
 from ukwarming.data.rows import Rows
 from ukwarming.data.station import Site
-from ukwarming.data.table import Labels
 from ukwarming.errors import InputError
 
 
