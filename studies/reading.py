@@ -63,9 +63,10 @@ def daily_layouts() -> Iterator[tuple[str, list[pd.DataFrame]]]:
         yield f"{name}, {STATIONS} files", [own for _, own in table.groupby(number)]
 
 
-def against_pandas(paths: list[Path]) -> tuple[float, float]:
-    ours = seconds(read_files, paths)
-    return ours, min(seconds(lambda: list(map(pd.read_csv, paths))) for _ in range(2))
+def against_pandas(paths: list[Path]) -> tuple[float, ...]:
+    """The best of three for each, taken in turn."""
+    readers = read_files, lambda files: list(map(pd.read_csv, files))
+    return tuple(np.min([[seconds(read, paths) for read in readers] for _ in range(3)], axis=0))
 
 
 def peak(paths: list[Path]) -> tuple[float, float, str]:
@@ -85,7 +86,7 @@ def peak(paths: list[Path]) -> tuple[float, float, str]:
 
 
 def afresh(work: Callable[[list[Path]], tuple], paths: list[Path]) -> tuple:
-    """In a new process, with empty caches and its own peak of memory."""
+    """In a new process, which has its own peak of memory."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(work, paths).result()
 

@@ -18,7 +18,7 @@ from ukwarming.data.sheets import Sheet
 from ukwarming.errors import InputError
 from ukwarming.variables import TEMPERATURES
 
-_CELLS_AT_ONCE = 2**21
+_CELLS_AT_ONCE = 2**20
 _ODD = b'"', b"rovisional", b",\n", b";\n"
 
 

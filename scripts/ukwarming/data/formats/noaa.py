@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ukwarming.data.columns import Column
-from ukwarming.data.formats.ghcn import CREDIT, ELEMENTS, STATION_ID, fuller_mean
+from ukwarming.data.formats.ghcn import CREDIT, ELEMENTS, STATION_ID, fuller_mean, identity
 from ukwarming.data.record import Record, grouped, label, record
 from ukwarming.data.rows import Rows, dated_rows
 from ukwarming.data.sheets import OtherData, Sheet
@@ -54,8 +54,7 @@ def read(sheet: Sheet) -> Iterator[Record]:
         station = label(own, "station")
         town, comma, country = label(own, "name").partition(",")
         site = Site(town.title() + comma + country, credit=CREDIT)
-        identity = {"id": station.lower(), "code": f"ghcn {station}", "title": station}
-        yield record(own, site, daily, **identity, combine=fuller_mean if daily else None)
+        yield record(own, site, daily, **identity(station), combine=fuller_mean if daily else None)
 
 
 def _units(table: Table, rows: Rows) -> tuple[str, str]:
