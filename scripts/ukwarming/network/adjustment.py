@@ -8,19 +8,18 @@ import numpy as np
 from ukwarming.data import land
 from ukwarming.data.station import Station
 from ukwarming.models.series import Monthly
-from ukwarming.network.biases import fit_biases
+from ukwarming.network.biases import DRAWS, fit_biases
 from ukwarming.network.departures import departures, gradients
 from ukwarming.network.likeness import MIN_MONTHS_A_YEAR, annual_anomalies
-from ukwarming.network.offsets import Adjustment, Break, Offsets, moves, stretch_of, stretches
+from ukwarming.network.midpoint import EXTREMES, stretch_kinds, with_midpoint
+from ukwarming.network.offsets import Adjustment, Break, Offsets, clock, stretch_of, stretches, undo
 from ukwarming.variables import TEMPERATURES
 
 __all__ = ["AdjustedStation", "Adjustment", "Break", "adjust"]
 
-EXTREMES = "tmax", "tmin"
 MIN_YEARS = 10
 MIN_NEIGHBOURS = 2
 NAMED_NEIGHBOURS = 6
-MIDPOINT_WITHIN = 0.051
 TOO_SHORT = f"it needs {MIN_YEARS} years with at least {MIN_MONTHS_A_YEAR} months each"
 TOO_FEW = f"it needs {MIN_NEIGHBOURS} neighbours that share its weather for {MIN_YEARS} years"
 
@@ -46,7 +45,7 @@ def adjust(stations: Iterable[Station], seed: int = 0) -> list[AdjustedStation]:
     """The same stations in the same order, each adjusted against its neighbours."""
     stations = list(stations)
     found = {name: _offsets(stations, name, seed) for name in EXTREMES}
-    if any(_stretch_kinds(station)[1].any() for station in stations):
+    if any(stretch_kinds(station)[1].any() for station in stations):
         found["tmean"] = _offsets(stations, "tmean", seed)
     return [
         _apply(station, {name: some.pop(n) for name, some in found.items() if n in some})
@@ -74,84 +73,41 @@ def _offsets(stations: list[Station], variable: str, seed: int) -> dict[int, Off
     for column, station in zip(values.T, network):
         months = station.monthly.index.asi8
         # The year of a move counts for the site that had July.
-        kept = _site(station, months) == _site(station, months // 12 * 12 + 6)
+        kept = clock(station, months) == clock(station, months // 12 * 12 + 6)
         rows = 12 * years.searchsorted(months // 12) + months % 12
         column[rows[kept]] = station.monthly[variable].to_numpy(float)[kept]
     annual, likeness = annual_anomalies(values)
-    known = _supported(np.isfinite(annual), likeness.linked.astype(np.float32))
+    known, support = _supported(np.isfinite(annual), likeness.linked.astype(np.float32))
     annual[~known] = np.nan
     usable = np.flatnonzero(known.any(axis=0)).tolist()
     if not usable:
         return {}
     positions = land.project(np.array([(s.longitude, s.latitude) for s in network], dtype=float))
     matrix = departures(annual, likeness, positions)
-    times = [_time(network[n], 12 * years[known[:, n]] + 6) for n in usable]
+    times = [clock(network[n], 12 * years[known[:, n]] + 6) for n in usable]
     rng = np.random.default_rng([seed, TEMPERATURES.index(variable)])
-    tables = fit_biases(
-        annual.T[known.T],
-        matrix,
-        gradients(annual, years, positions),
-        list(map(np.diff, times)),
-        rng,
-    )
+    geography, waits = gradients(annual, years, positions), list(map(np.diff, times))
+    tables = fit_biases(annual.T[known.T], matrix, geography, waits, rng)
+    wander = np.mean([np.mean(np.diff(table[:, 1:], axis=0) ** 2) for table in tables]) ** 0.5
     found = {}
     for n, time, table in zip(usable, times, tables):
-        nearest = abs(_time(network[n], stretches(network[n]))[:, None] - time).argmin(axis=1)
         near = [network[k].id for k in likeness.neighbours(n)[:NAMED_NEIGHBOURS]]
-        found[places[n]] = Offsets((table[-1] - table[nearest]).astype(float).round(4), near)
+        shocks = rng.normal(0, wander, (len(stretches(network[n])), DRAWS))
+        offsets = undo(network[n], time, table, support[known[:, n], n], shocks)
+        found[places[n]] = Offsets(offsets, near)
     return found
 
 
-def _supported(known: np.ndarray, linked: np.ndarray) -> np.ndarray:
-    """The years of each station that enough neighbours, themselves supported, can check."""
-    kept = known & (known @ linked >= MIN_NEIGHBOURS)
+def _supported(known: np.ndarray, linked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The years that enough neighbours, themselves supported, can check; and how many do."""
+    support = known @ linked
+    kept = known & (support >= MIN_NEIGHBOURS)
     kept &= kept.sum(axis=0) >= MIN_YEARS
-    return kept if (kept == known).all() else _supported(kept, linked)
-
-
-def _site(station: Station, months: np.ndarray) -> np.ndarray:
-    return moves(station).searchsorted(months, "right")
-
-
-def _time(station: Station, months: np.ndarray) -> np.ndarray:
-    """In years, on a clock that leaps so far at each move that a break there is sure."""
-    return months // 12 + 10_000 * _site(station, months)
-
-
-def _stretch_kinds(station: Station) -> tuple[np.ndarray, np.ndarray]:
-    """Which stretches have a tmean that is the midpoint of tmax and tmin, and which another."""
-    tmean, tmax, tmin = (station.monthly[name].to_numpy(float) for name in TEMPERATURES)
-    rows, size = stretch_of(station, station.monthly.index.asi8), len(stretches(station))
-    apart = abs(tmean - (tmax + tmin) / 2)
-    halfway, other, months = (
-        np.bincount(rows[which], minlength=size)
-        for which in (apart < MIDPOINT_WITHIN, apart >= MIDPOINT_WITHIN, np.isfinite(tmean))
-    )
-    return halfway > other, (halfway <= other) & (months > 0)
-
-
-def _with_midpoint(station: Station, offsets: dict[str, Offsets]) -> dict[str, Offsets]:
-    """The offsets, made to agree wherever tmean is the midpoint of tmax and tmin."""
-    halfway, other = _stretch_kinds(station)
-    if not (offsets and halfway.any()):
-        return offsets
-    first = next(iter(offsets.values()))
-    direct = offsets["tmean"].table if "tmean" in offsets else 0 * first.table
-    agreed = {}
-    for name in EXTREMES:
-        if name in offsets:
-            # They may end before tmean does, whose later breaks they then share.
-            later = direct[halfway][-1] * other[halfway.nonzero()[0][-1] :].any()
-            agreed[name] = Offsets(offsets[name].table + later, offsets[name].neighbours)
-        elif "tmean" in offsets:
-            agreed[name] = offsets["tmean"]
-    midpoint = sum(extreme.table for extreme in agreed.values()) / 2
-    table = np.where(other[:, None] & ("tmean" in offsets), direct, midpoint)
-    return {"tmean": Offsets(table, first.neighbours)} | agreed
+    return (kept, support) if (kept == known).all() else _supported(kept, linked)
 
 
 def _apply(station: Station, offsets: dict[str, Offsets]) -> AdjustedStation:
-    offsets, monthly = _with_midpoint(station, offsets), station.monthly.copy()
+    offsets, monthly = with_midpoint(station, offsets), station.monthly.copy()
     rows = stretch_of(station, monthly.index.asi8)
     for name, own in offsets.items():
         monthly[name] = monthly[name].to_numpy(float) + own.table[rows, 0]

@@ -13,7 +13,7 @@ from ukwarming.network.cuts import Cuts
 
 YEARS_BETWEEN_BREAKS = 15
 SMALLEST_LEVEL_SD = 0.1
-TRUST = np.r_[np.geomspace(0.01, 1, 15), np.ones(12)]
+TRUST = np.r_[np.geomspace(1e-4, 1, 20), np.ones(10)]
 """In the data, at each sweep. It grows slowly, so that the clearest breaks are placed first."""
 OVERSHOOT = 1.4
 """Successive over-relaxation, which settles in about half the sweeps."""
@@ -31,27 +31,26 @@ def fit_biases(
 
     `waits` has, for each station, the years from each of its `values` to the next.
     """
-    precision = (departures.T @ departures).tocsr()
-    weight, whole_pull, pushes = precision.diagonal(), precision @ values, precision @ gradients
-    root = np.linalg.inv(np.linalg.cholesky(gradients.T @ pushes + np.eye(pushes.shape[1])))
     spans = [slice(*edges) for edges in pairwise(np.cumsum([0, *(len(w) + 1 for w in waits)]))]
-    precision.setdiag(0)
-    rows = [precision[span] for span in spans]
+    transposed = departures.T.tocsr()
+    precision, weight = [transposed[span] @ departures for span in spans], (transposed**2).sum(1)
+    whole_pull, pushes = (transposed @ (departures @ part) for part in (values, gradients))
+    root = np.linalg.inv(np.linalg.cholesky(gradients.T @ pushes + np.eye(pushes.shape[1])))
     apparent = np.array([np.mean((whole_pull[span] / weight[span]) ** 2) for span in spans])
     level_sd = np.sqrt(np.maximum(apparent.mean(), apparent / 4) + SMALLEST_LEVEL_SD**2)
 
     def sweep(bias: np.ndarray, turns: range, trust: float = 1, draw: bool = False) -> None:
-        geography = root @ (pushes.T @ (values - bias)) + (
-            rng.normal(size=len(root)) if draw else 0
-        )
+        noise = rng.normal(size=len(root)) if draw else 0
+        geography = root @ (pushes.T @ (values - bias)) + noise
         pull = whole_pull - pushes @ (root.T @ geography)
         for n in turns:
             own, hazard = spans[n], waits[n] / YEARS_BETWEEN_BREAKS
-            evidence = pull[own] - rows[n] @ bias
+            evidence = pull[own] - precision[n] @ bias + weight[own] * bias[own]
             cuts = Cuts(trust * evidence, trust * weight[own], hazard, level_sd[n])
-            bias[own] = (
-                cuts.draw(rng) if draw else bias[own] + OVERSHOOT * (cuts.mean() - bias[own])
-            )
+            if draw:
+                bias[own] = cuts.draw(rng)
+            else:
+                bias[own] += OVERSHOOT * (cuts.mean() - bias[own])
 
     table, order = np.zeros((len(values), 1 + DRAWS), np.float32), range(len(spans))
     # Whoever goes first takes the blame for a doubtful break, so average both directions.

@@ -17,8 +17,8 @@ ANNUAL_SHARE, WORTH_YEARS = 1 / 8, 20
 """A year's variance over a month's, and how much that guess counts beside a station's own."""
 PERSISTENCE = 1.5
 """The noise is inflated, since a site's own weather lingers from year to year."""
-TILT_PER_KM = 0.001
-"""°C by which any one year's true anomalies may tilt around a station."""
+TILT_PER_KM, TILT_FROM = 0.001, 8
+"""°C by which any one year's true anomalies may tilt, where so many neighbours report."""
 ERA_YEARS = 50
 GRADIENT_PER_KM, SHARE_PER_KM = 0.005 / 100, 0.08 / 100
 """How far true rates may differ: in °C per decade, and as a share of the network's own rate."""
@@ -27,7 +27,7 @@ GRADIENT_PER_KM, SHARE_PER_KM = 0.005 / 100, 0.08 / 100
 def departures(annual: np.ndarray, likeness: Likeness, positions: np.ndarray) -> sparse.csr_array:
     """The matrix that makes them from the known values of `annual`, taken station by station."""
     present = np.isfinite(annual).T
-    values, cell = annual.T[present], (present.cumsum().reshape(present.shape) - 1).clip(0)
+    values, cell = annual.T[present], present.cumsum(dtype=np.int32).reshape(present.shape) - 1
     stations = range(len(present))
     local = [likeness.variance[n, likeness.neighbours(n)[:3]].max(initial=0) for n in stations]
     nugget, blocks = LOCAL_SHARE * np.array(local), []
@@ -40,16 +40,17 @@ def departures(annual: np.ndarray, likeness: Likeness, positions: np.ndarray) ->
         reporting = present[earlier].T[years]
         best = np.argsort(~reporting, axis=1, kind="stable")[:, :NEAREST]
         others = np.where(np.take_along_axis(reporting, best, axis=1), earlier[best], n)
-        new = np.diff(others, axis=0, prepend=-1).any(axis=1)
-        away = np.nan_to_num(positions[others[new]] - positions[n]) * TILT_PER_KM
-        solved = _krige(n, others[new], likeness.variance, nugget, away)
+        may_tilt = present[near].sum(axis=0)[years, None] >= TILT_FROM
+        new = np.diff(np.c_[others, may_tilt], axis=0, prepend=-1).any(axis=1)
+        away = np.nan_to_num(positions[others] - positions[n]) * may_tilt[..., None]
+        solved = _krige(n, others[new], likeness.variance, nugget, TILT_PER_KM * away[new])
         weights, weather, tilt = (part[new.cumsum() - 1] for part in solved)
 
         entries = np.c_[np.ones(len(years)), -weights]
         columns = np.c_[cell[n, years], cell[others, years[:, None]]]
         scale = _noise((entries * values[columns]).sum(axis=1) / weather**0.5)
         entries /= np.sqrt(PERSISTENCE * scale * weather + tilt)[:, None]
-        starts = np.arange(len(years) + 1) * entries.shape[1]
+        starts = np.arange(len(years) + 1, dtype=np.int32) * entries.shape[1]
         block = entries.ravel(), columns.ravel(), starts
         blocks.append(sparse.csr_array(block, (len(years), len(values))))
     return sparse.vstack(blocks, format="csr")

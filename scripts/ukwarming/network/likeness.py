@@ -9,6 +9,8 @@ MIN_SHARED_MONTHS = 60
 MIN_CORRELATION = 0.5
 MIN_MONTHS_A_YEAR = 6
 STAND_INS = 40
+BLOCK = 256
+"""Stations compared at once, which bounds the memory."""
 WILD, SMALLEST_SD = 5, 0.05
 """Robust standard deviations, from the running median of a station less its neighbours."""
 SMALLEST_VARIANCE = 0.01**2
@@ -27,16 +29,16 @@ class Likeness:
         """From the changes between one month and the next, which a break hardly touches."""
         changes = np.diff(anomalies, axis=0)
         present, changes = np.isfinite(changes).astype(float), np.nan_to_num(changes)
-        squares = (changes**2).T @ present
-        squares += squares.T
-        products, months = 2 * changes.T @ changes, present.T @ present
-        known = months >= MIN_SHARED_MONTHS
-        linked = known & (products > MIN_CORRELATION * squares)
-        squares -= products
-        squares /= 2 * months.clip(1)
-        squares[~known] = np.inf
-        linked &= squares > SMALLEST_VARIANCE
-        return cls(squares.clip(SMALLEST_VARIANCE, out=squares), linked)
+        size, squared = changes.shape[1], changes**2
+        variance, linked = np.empty((size, size)), np.empty((size, size), dtype=bool)
+        for some in (slice(start, start + BLOCK) for start in range(0, size, BLOCK)):
+            squares = squared.T[some] @ present + present.T[some] @ squared
+            products, months = 2 * changes.T[some] @ changes, present.T[some] @ present
+            known, halved = months >= MIN_SHARED_MONTHS, (squares - products) / 2 / months.clip(1)
+            variance[some] = np.where(known, halved.clip(SMALLEST_VARIANCE), np.inf)
+            alike = products > MIN_CORRELATION * squares
+            linked[some] = known & alike & (halved > SMALLEST_VARIANCE)
+        return cls(variance, linked)
 
     def neighbours(self, station: int) -> np.ndarray:
         """The most alike first."""

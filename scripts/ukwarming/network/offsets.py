@@ -8,8 +8,6 @@ import numpy as np
 from ukwarming.data.station import Station
 from ukwarming.models.estimates import Estimate, critical_t
 
-WIDENING = 1.2
-"""The draws are too narrow: they know nothing of drifts, or of explanations never visited."""
 ERROR_COLUMNS = 20
 POOLED_YEARS, SMALLEST_BREAK, PROBABLE = 5, 0.1, 2 / 3
 
@@ -45,6 +43,33 @@ def stretch_of(station: Station, months: np.ndarray) -> np.ndarray:
     return stretches(station).searchsorted(months, "right") - 1
 
 
+def clock(station: Station, months: np.ndarray) -> np.ndarray:
+    """The year, leaping so far at each move that a break there is sure."""
+    return months // 12 + 10_000 * moves(station).searchsorted(months, "right")
+
+
+def undo(
+    station: Station,
+    checked: np.ndarray,
+    biases: np.ndarray,
+    support: np.ndarray,
+    shocks: np.ndarray,
+) -> np.ndarray:
+    """The table of offsets, from the biases in the years that were `checked`, by the `clock`.
+
+    Any other year follows the nearest of those. What the neighbours do on average cannot be seen,
+    so each draw also wanders by `shocks`: the less, the more of them are there in `support`.
+    """
+    starts = stretches(station)
+    apart = abs(clock(station, starts)[:, None] - checked)
+    nearest = apart.argmin(axis=1)
+    table = (biases[-1] - biases[nearest]).astype(float).round(4)
+    unseen = np.where(apart.min(axis=1) > 1, 1, (1 + support[nearest]) ** -0.5)
+    walk = (shocks * (unseen * ~np.isin(starts, moves(station)))[:, None]).cumsum(axis=0)
+    table[:, 1:] += walk - walk[apart[:, -1].argmin()]
+    return table
+
+
 @dataclass(frozen=True, eq=False)
 class Adjustment:
     years: np.ndarray
@@ -72,7 +97,7 @@ class Adjustment:
 
 def _errors(table: np.ndarray) -> np.ndarray:
     """Each draw less the estimate, scaled so that the sum of their squares is its variance."""
-    return WIDENING * (table[..., 1:] - table[..., :1]) / (table.shape[-1] - 1) ** 0.5
+    return (table[..., 1:] - table[..., :1]) / (table.shape[-1] - 1) ** 0.5
 
 
 def _breaks(station: Station, table: np.ndarray) -> list[Break]:
