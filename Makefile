@@ -31,6 +31,7 @@ benchmark: .venv/studies
 .venv/runtime: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	$(BIN)/python -m compileall -q scripts
 	touch $@
 
 .venv/dev .venv/studies: .venv/runtime

@@ -42,7 +42,10 @@ def credits(results: Results) -> str:
 
 def dateline(results: Results) -> str:
     about, site, count = results.own.about, results.own.find(rows.Site), len(results.stations)
-    source = f" from {count:,} stations" if count > 1 else ""
+    kinds = {results.of[station].about.kind for station in results.sites}
+    source = (
+        f" from {count:,} {'stations' if kinds == {'station'} else 'series'}" if count > 1 else ""
+    )
     ended = f"The record {num.where(about)} ends in {num.month(about.end)}."
     weights = sorted(
         (row for row in results.tables.all(rows.Weight) if row.series == about.station),
