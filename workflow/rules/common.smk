@@ -92,7 +92,7 @@ def fits_of(station_id):
 def every_figure(wildcards):
     return [
         *expand(rules.plot.output, name=PER_RUN),
-        *expand(rules.plot_station.output, name=PER_STATION, station=inventory().by_stem),
+        *expand(rules.plot_station.output, station=inventory().by_stem),
     ]
 
 

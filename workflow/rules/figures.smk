@@ -1,13 +1,17 @@
 rule plot_station:
-    """A figure about one station."""
+    """Each figure about one station."""
     input:
         fits=lambda wildcards: fits_of(inventory().by_stem[wildcards.station]),
     output:
-        files=figure_files("{name}/{station}", "Stations", figure="{name}", station="{station}"),
+        files=[
+            path
+            for name in PER_STATION
+            for path in figure_files(
+                name + "/{station}", "Stations", figure=name, station="{station}"
+            )
+        ],
     log:
-        LOGS / "plot_station/{name}/{station}.log",
-    wildcard_constraints:
-        name="|".join(PER_STATION),
+        LOGS / "plot_station/{station}.log",
     group:
         "figures"
     resources:
@@ -15,7 +19,7 @@ rule plot_station:
         runtime=1,
     run:
         station_id = inventory().by_stem[wildcards.station]
-        call("plot.station", log, input, output, name=wildcards.name, station_id=station_id)
+        call("plot.station", log, input, output, station_id=station_id)
 
 
 rule plot:

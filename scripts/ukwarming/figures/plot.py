@@ -4,10 +4,11 @@ import io
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib import import_module
 
 import matplotlib as mpl
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from PIL import Image
@@ -21,6 +22,8 @@ from ukwarming.figures import style as st
 DPI = 150
 # Path coordinates past a hundredth of a point, which make up most of a packed SVG.
 _SPARE_DIGITS = re.compile(rb"(\n[ML] -?\d+\.\d\d)\d*( -?\d+\.\d\d)\d*")
+# A renderer remembers the size of each text, and the stations' figures share most of theirs.
+_renderer = lru_cache(4)(RendererAgg)
 _NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
 
 
@@ -73,7 +76,9 @@ def _as_svg(figure: Figure) -> bytes:
 
 def _as_png(figure: Figure) -> bytes:
     figure.set_dpi(DPI)
-    pixels, size = FigureCanvasAgg(figure).print_to_buffer()
-    image = Image.frombytes("RGB", size, pixels, "raw", "RGBX")
+    size = round(figure.bbox.width), round(figure.bbox.height)
+    (renderer := _renderer(*size, DPI)).clear()
+    figure.draw(renderer)
+    image = Image.frombytes("RGB", size, renderer.buffer_rgba(), "raw", "RGBX")
     image.save(content := io.BytesIO(), "png", compress_level=1, dpi=(DPI, DPI))
     return content.getvalue()

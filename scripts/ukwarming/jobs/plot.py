@@ -5,14 +5,16 @@ from pathlib import Path
 from ukwarming.analysis.results import Results
 from ukwarming.analysis.rows import About
 from ukwarming.analysis.tables import Tables
+from ukwarming.figures import PER_STATION
 from ukwarming.figures.plot import render
 from ukwarming.jobs.files import load, load_each, write
 from ukwarming.report.sources import credit
 
 
-def station(name: str, station_id: str, fits: str, files: list[str]) -> None:
+def station(station_id: str, fits: str, files: list[str]) -> None:
     (own,) = load_each(fits, [station_id])
-    _draw(name, own, credit(own.about), files)
+    for name in PER_STATION:
+        _draw(name, own, credit(own.about), [f for f in files if Path(f).parent.name == name])
 
 
 def figure(name: str, results: str, files: list[str]) -> None:

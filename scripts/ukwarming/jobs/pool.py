@@ -31,7 +31,7 @@ def start(cores: int = 1) -> Executor:
                 workers, initializer=_prepare, initargs=[os.getpid()], env=_ONE_THREAD
             )
             for _ in range(workers - 1):
-                _executor.submit(_import_models)
+                _executor.submit(_import_jobs)
     return _executor
 
 
@@ -58,8 +58,9 @@ def _end_with(parent: int) -> None:
     os._exit(1)
 
 
-def _import_models() -> None:
-    import_module("ukwarming.jobs.fit")
+def _import_jobs() -> None:
+    for module in "fit", "plot", "report":
+        import_module(f"ukwarming.jobs.{module}")
 
 
 def _work(job: str, log: str, arguments: dict[str, Any]) -> list[str] | None:
