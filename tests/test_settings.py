@@ -80,7 +80,7 @@ def test_impossible_settings_are_refused(source, setting, message):
 
 @pytest.mark.parametrize("other", ["UKdata.txt", "Northern Ireland.txt"])
 def test_reserved_ids_are_refused(source, other):
-    shutil.copy(source / "simulated1data.txt", source / other)
+    (source / "simulated1data.txt").rename(source / other)
     with pytest.raises(InputError, match="collides"):
         inventory()
 

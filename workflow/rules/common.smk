@@ -102,6 +102,14 @@ def figure_files(name, category, **labels):
     return [FIGURES / f"{name}.svg", png]
 
 
+def station_figure_files():
+    each = (
+        figure_files(Path(name, "{station}"), "Stations", figure=name, station="{station}")
+        for name in PER_STATION
+    )
+    return [path for files in each for path in files]
+
+
 def once_downloaded(*files):
     """For targets. Snakemake would otherwise rerun everything after a refresh, changed or not."""
 

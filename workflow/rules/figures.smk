@@ -3,13 +3,7 @@ rule plot_station:
     input:
         fits=lambda wildcards: fits_of(inventory().by_stem[wildcards.station]),
     output:
-        files=[
-            path
-            for name in PER_STATION
-            for path in figure_files(
-                name + "/{station}", "Stations", figure=name, station="{station}"
-            )
-        ],
+        files=station_figure_files(),
     log:
         LOGS / "plot_station/{station}.log",
     group:
