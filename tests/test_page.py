@@ -297,7 +297,7 @@ def test_figures_are_saved_with_their_credit_and_numbers(visit, publish, results
             search(page, station).click()
         figure = page.locator(f"{place} figure")
         rows = plan("stations", results.of[station]).rows
-        assert saved(figure, "CSV").decode() == to_one_csv(rows, simulated=True)
+        assert saved(figure, "CSV").decode() == to_one_csv(rows, results.own.about)
         text = " ".join(" ".join(ElementTree.fromstring(saved(figure, "SVG")).itertext()).split())
         assert text.endswith(f"Not real {CREDIT}") and "Simulated data" not in text
         pixels = imread(io.BytesIO(saved(figure, "PNG")))

@@ -45,7 +45,7 @@ def legible(monkeypatch):
         assert not [(a, b) for (a, one), (b, two) in combinations(boxes, 2) if one.overlaps(two)]
         return b""
 
-    monkeypatch.setattr(plotting, "_as_png", checked)
+    monkeypatch.setattr(plotting.images, "as_png", checked)
 
 
 def check(run, said, unsaid):

@@ -1,6 +1,5 @@
 """Settings, and what rule `read` makes of them, without starting Snakemake."""
 
-import shutil
 from datetime import date
 from pathlib import Path
 

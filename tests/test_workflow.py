@@ -53,7 +53,9 @@ def test_a_change_reruns_whatever_its_date_and_leaves_nothing_stale(tmp_path, fi
     (mine := finished / "figures/stations/a.png").write_text("mine")
     said = run(tmp_path, "results/figures/stations/simulated2.png", source="source")
     left = {name for name in times(finished) if not name.startswith(("work", "logs", "."))}
-    drawn = {f"figures/{n}/simulated2.{s}" for n in ("stations", "adjustments") for s in ("png", "svg")}
+    drawn = {
+        f"figures/{n}/simulated2.{s}" for n in ("stations", "adjustments") for s in ("png", "svg")
+    }
     assert left == {*drawn, "figures/stations/a.png"}
     assert "How fast" not in said and mine.read_text() == "mine"
 

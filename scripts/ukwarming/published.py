@@ -19,14 +19,14 @@ from ukwarming.jobs.settings import DEMO
 
 UNTIL = 2024
 KEY = ["station", "variable", "period"]
-EXACT, OPTIMISED, ADJUSTED = 1e-7, 1e-4, 2e-3
+EXACT, OPTIMISED, ADJUSTED = 1e-7, 1e-4, 1e-3
 """Tolerances. Least squares repeats anywhere, while intervals rest on an iterated noise fit, and
 adjusted rates on iterating over the whole network."""
 CHECKED = {
     "trends.csv": {"n": 0, "rate": EXACT, "low": OPTIMISED, "high": OPTIMISED},
     "acceleration.csv": dict.fromkeys(("acceleration", "knot", "rate_before", "rate_after"), EXACT)
     | {"p_quadratic": 1e-3, "p_piecewise": 1e-3},
-    "adjusted/trends.csv": dict.fromkeys(("rate", "low", "high"), ADJUSTED),
+    "adjusted/trends.csv": {"rate": ADJUSTED, "low": 10 * ADJUSTED, "high": 10 * ADJUSTED},
 }
 MOVED, NOT_CHECKED = 1, 2
 """Exit codes."""

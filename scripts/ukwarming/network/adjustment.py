@@ -1,7 +1,7 @@
 """Temperatures adjusted for changes of site, instrument and screen. See docs/adjustment.md."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -38,7 +38,7 @@ class AdjustedStation(Station):
         if variable not in self.adjustments:
             return series
         errors = self.adjustments[variable].errors[stretch_of(self, series.index)].astype(float)
-        return Monthly(series.index, series.values, errors)
+        return replace(series, errors=errors)
 
 
 def adjust(stations: Iterable[Station], seed: int = 0) -> list[AdjustedStation]:

@@ -18,7 +18,10 @@ class Pairing:
 
 def pair(series: Monthly, other: Monthly) -> Pairing:
     _, own, theirs = np.intersect1d(series.index, other.index, True, return_indices=True)
-    difference = replace(series.where(own), values=series.values[own] - other.values[theirs])
+    series, other = series.where(own), other.where(theirs)
+    known = [each.errors for each in (series, other) if each.errors is not None]
+    errors = np.hstack(known) if known else None  # taken as independent
+    difference = replace(series, values=series.values - other.values, errors=errors)
     difference = difference.less(difference.normals())
     return Pairing(difference, trends.straight_line(difference, harmonics=0).estimate("rate"))
 

@@ -109,10 +109,10 @@ def _breaks(station: Station, table: np.ndarray) -> list[Break]:
         if not (moved[row] or (free[row] and abs(steps[row, 0]) > SMALLEST_BREAK / 10)):
             continue
         near = slice(max(row - reach, 0), row + reach + 1)
-        sizes = steps[row] if moved[row] else free[near] @ steps[near]
+        sizes = free[near] @ steps[near] + moved[row] * steps[row]
         seen = sizes[1:] * np.sign(sizes[0]) > SMALLEST_BREAK
         if (probability := 1.0 if moved[row] else float(seen.mean())) >= PROBABLE:
-            free[near] &= moved[row]
+            free[near] = False
             se = float(np.linalg.norm(_errors(sizes)))
             size = Estimate.of(sizes[0], se, len(seen)) if se else Estimate(*[math.nan] * 4)
             year, month = divmod(int(starts[row]), 12)

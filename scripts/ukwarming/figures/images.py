@@ -1,0 +1,67 @@
+"""A figure as SVG and as PNG.
+
+Setting type takes half of Matplotlib's time, and the stations' figures share most of their text,
+so these renderers measure and outline each string only once.
+"""
+
+import io
+import re
+from functools import lru_cache
+from typing import Any
+
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.backends.backend_svg import RendererSVG
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.path import Path
+from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Affine2D
+from PIL import Image
+
+DPI, POINTS = 150, 72
+# Path coordinates past a hundredth of a point, which make up most of a packed SVG.
+_SPARE_DIGITS = re.compile(r"(\n[ML] -?\d+\.\d\d)\d*( -?\d+\.\d\d)\d*")
+_NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+_measure = lru_cache(1000)(text_to_path.get_text_width_height_descent)
+
+
+@lru_cache(1000)
+def _outline(text: str, font: FontProperties) -> Path:
+    vertices, codes = text_to_path.get_text_path(font, text)
+    return Path(vertices, codes) if len(codes) else Path([(0, 0)])
+
+
+class _Vectors(RendererSVG):
+    def get_text_width_height_descent(self, s: str, prop: FontProperties, ismath: Any) -> Any:
+        return _measure(s, prop, ismath)
+
+
+class _Pixels(RendererAgg):
+    def get_text_width_height_descent(self, s: str, prop: FontProperties, ismath: Any) -> Any:
+        return [self.points_to_pixels(length) for length in _measure(s, prop, ismath)]
+
+    def draw_text(
+        self, gc: Any, x: float, y: float, s: str, prop: Any, angle: float, *_: Any, **__: Any
+    ) -> None:
+        scale = self.points_to_pixels(prop.get_size_in_points()) / text_to_path.FONT_SCALE
+        place = Affine2D().scale(scale).rotate_deg(angle).translate(x, round(self.height - y))
+        gc.set_linewidth(0)
+        gc.set_snap(False)
+        self.draw_path(gc, _outline(s, prop), place, gc.get_rgb())
+
+
+def as_svg(figure: Figure) -> bytes:
+    figure.set_dpi(POINTS)
+    renderer = _Vectors(*figure.bbox.size, text := io.StringIO(), metadata=_NO_METADATA)
+    figure.draw(renderer)
+    renderer.finalize()
+    return _SPARE_DIGITS.sub(r"\1\2", text.getvalue()).encode()
+
+
+def as_png(figure: Figure) -> bytes:
+    figure.set_dpi(DPI)
+    size = round(figure.bbox.width), round(figure.bbox.height)
+    figure.draw(renderer := _Pixels(*size, DPI))
+    image = Image.frombytes("RGB", size, renderer.buffer_rgba(), "raw", "RGBX")
+    image.save(content := io.BytesIO(), "png", compress_level=1, dpi=(DPI, DPI))
+    return content.getvalue()
