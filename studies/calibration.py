@@ -7,7 +7,7 @@ from functools import partial
 import pandas as pd
 from loky import get_reusable_executor
 
-from studies import climate_trials, trials
+from studies import climate_trials, places, trials
 
 steady = partial(trials.steady, rivals=True)
 STUDIES: dict[str, dict[str, Callable[[int], trials.Outcome]]] = {
@@ -77,6 +77,7 @@ STUDIES: dict[str, dict[str, Callable[[int], trials.Outcome]]] = {
         },
     },
     "Networks": {f"{size} stations": partial(trials.network, size=size) for size in (16, 37)},
+    "A place between stations": {"17 stations that drift": partial(places.simulated, drift=0.025)},
 }
 
 
@@ -86,7 +87,7 @@ def main(count: int = 2000, *titles: str) -> None:
         if titles and title not in titles:
             continue
         rows = {
-            name: pd.DataFrame(pool.map(trial, range(count), chunksize=25)).mean()
+            name: pd.DataFrame(pool.map(trial, range(count), chunksize=25)).astype(float).mean()
             for name, trial in cases.items()
         }
         print(f"## {title}\n\n{markdown(rows, count)}\n", flush=True)
