@@ -19,6 +19,8 @@ from ukwarming.models.warm_months import fit_warm_months
 from ukwarming.variables import TMEAN
 
 SHORTEST_YEARS, MOST_VARIATIONS = 25, 200
+MOST_FOR_LONG_SERIES = 60
+"""For joint series and places, which reach back furthest and so cost most."""
 LAGS = np.arange(1, 25)
 
 
@@ -58,10 +60,10 @@ def _variations(subject: Subject) -> Iterator[tuple[Any, int | None, Monthly]]:
     for flag, months in subject.flagged.items():
         yield f"without_{flag}", None, series.where(~np.isin(series.index, months))
     years = np.unique(series.year).tolist()
-    stride = 1 + len(years) // MOST_VARIATIONS
+    stride = 1 + len(years) // (MOST_VARIATIONS if subject.absolute else MOST_FOR_LONG_SERIES)
     for year in years[: 1 - SHORTEST_YEARS : stride]:
         yield "start", year, series.between(first=year)
-    for year in years[SHORTEST_YEARS - 1 :: stride]:
+    for year in years[: SHORTEST_YEARS - 2 : -stride][::-1]:
         yield "end", year, series.between(last=year)
 
 

@@ -23,7 +23,9 @@ def pair(series: Monthly, other: Monthly) -> Pairing:
     errors = np.hstack(known) if known else None  # taken as independent
     difference = replace(series, values=series.values - other.values, errors=errors)
     difference = difference.less(difference.normals())
-    return Pairing(difference, trends.straight_line(difference, harmonics=0).estimate("rate"))
+    rate = trends.straight_line(difference, harmonics=0).estimate("rate")
+    # Thousands may be kept at once, and the errors are most of their size.
+    return Pairing(Monthly(difference.index, difference.values), rate)
 
 
 def q_values(p_values: list[float]) -> np.ndarray:

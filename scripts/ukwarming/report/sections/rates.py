@@ -81,9 +81,10 @@ def _robustness(own: Tables) -> str:
         for row in found
         if not row.year and abs(row.rate.value - record.rate.value) > 1e-9
     ]
-    if len(ends := [row for row in found if row.varied == "end"][-11:]) > 1:
+    lately = int(record.end[:4]) - 10
+    if len(ends := [row for row in found if row.varied == "end" and (row.year or 0) >= lately]) > 1:
         rates = [row.rate.value for row in ends]
         spread = f"between {decimal(min(rates))} and {decimal(max(rates))}"
-        variations.append(f"{spread} if the record is stopped in any year from {ends[0].year}")
+        variations.append(f"{spread} if the record is stopped as early as {ends[0].year}")
     lead = f"The rate of mean temperature since {record.start[:4]} is"
     return f"{lead} {num.listing(variations)}." if variations else ""
