@@ -173,8 +173,9 @@ def test_the_wmo_rules_for_missing_days(gaps):
     for month, own in days.groupby(days.index.strftime("%Y-%m")):
         pattern = "".join("x" if missing else "." for missing in own.tmax.isna())
         sound = pattern.count("x") < 11 and "xxxxx" not in pattern
-        totals = [np.nan] * 2 if "x" in pattern else [own.rain.sum(), (own.tmin < 0).sum()]
-        expected = [own.tmax.mean() if sound else np.nan, *totals]
+        frosts = (days.tmin.interpolate(limit_direction="both")[own.index] < 0).sum()
+        tmax, frosts = (own.tmax.mean(), frosts) if sound else (np.nan, np.nan)
+        expected = [tmax, np.nan if "x" in pattern else own.rain.sum(), frosts]
         np.testing.assert_allclose(found.reindex([month])[["tmax", "rain", "af"]].iloc[0], expected)
 
 

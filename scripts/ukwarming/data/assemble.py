@@ -9,14 +9,13 @@ import pandas as pd
 from ukwarming.data import checks, limits
 from ukwarming.data.days import to_months
 from ukwarming.data.means import choose_mean, mean
-from ukwarming.data.record import FLAGS, Record, Values
+from ukwarming.data.record import Record, Values
 from ukwarming.data.sheets import NotARecord
-from ukwarming.data.station import Station
+from ukwarming.data.station import FLAGS, MONTHLY, Station
 from ukwarming.errors import InputError
 from ukwarming.variables import TEMPERATURES, VARIABLES
 
-_MONTHLY = list(dict.fromkeys(["tmax", "tmin", *VARIABLES]))
-_DAILY = [name for name in _MONTHLY if VARIABLES[name].daily_limits]
+_DAILY = [name for name in MONTHLY if VARIABLES[name].daily_limits]
 
 Parts = list[tuple[str, Record]]
 """Records, each with the name of its file."""
@@ -35,8 +34,8 @@ def assemble(parts: Parts, unread: list[str]) -> Station:
         made = {name: column for name, column in values.items() if name not in given}
         by_month.append(("", Record(parts[0][1].site, months, made, np.zeros(len(months), int))))
     months, values = _join(by_month)
-    held = [name for name in _MONTHLY if name in values and np.isfinite(values[name]).any()]
-    values = _filled(values, _MONTHLY, len(months)) | {
+    held = [name for name in MONTHLY if name in values and np.isfinite(values[name]).any()]
+    values = _filled(values, MONTHLY, len(months)) | {
         flag: values.get(flag, np.zeros(len(months), bool)) for flag in FLAGS
     }
     sources = choose_mean(values, unread, from_days=bool(by_day))
@@ -126,7 +125,6 @@ def _no_mean(held: list[str], from_days: bool) -> InputError:
     if not held:
         return InputError("it has no observations of temperature")
     labels = ", ".join(name if name in TEMPERATURES else VARIABLES[name].label for name in held)
-
     return NotARecord(
         f"it holds only {labels}; needed: tmax and tmin, or tmean. If a publisher gives them in "
         "separate files, read the folder that holds them all"

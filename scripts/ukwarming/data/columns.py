@@ -33,8 +33,8 @@ ROLES = {name: name for name in VARIABLES} | {
     "month": "month(name|number|no)?|mm|mon|mo|mth",
     "day": "day|dd|dy|dayofmonth",
     "date": "date|datetime|time|timestamp|period|yearmonth|monthyear|yyyymm(dd)?",
-    "tmax": _temperature("max(imum)?") + "|tx|tasmax",
-    "tmin": _temperature("min(imum)?") + "|tn|tasmin",
+    "tmax": _temperature("max(imum)?") + "|tx|tasmax|hightemp(erature)?",
+    "tmin": _temperature("min(imum)?") + "|tn|tasmin|lowtemp(erature)?",
     "tmean": _temperature("(mean|avg|ave|average|temp|temperature)") + "|tg|tas",
     "af": "(af|(air)?frost)(days)?|daysof(air)?frost",
     "rain": "(daily|monthly)?(total)?(rain(fall)?|precip(itation)?|prcp|rr)(total|sum|amount)?",
@@ -45,6 +45,7 @@ ROLES = {name: name for name in VARIABLES} | {
     "provisional": "provisional",
     "station": "(station|site)(name)?|name",
     "station_id": "(station|site)(id|code|number|no)|stn",
+    "place": "location(name)?|town|city|place|id",
     "latitude": "lat(itude)?",
     "longitude": "lon|lng|long(itude)?",
     "height": "height|elev(ation)?|alt(itude)?",
@@ -58,25 +59,31 @@ _HEADINGS = {
     )
     for role, pattern in ROLES.items()
 }
-_HARMLESS = re.compile(
-    r"deg(rees?)?|o|a|of|in|at|the|per|air|screen|dry|bulb|temp(erature)?|daily|month(ly)?|mean|"
-    r"av(g|e|erage)|total|sum|observed|measured|anomaly|decimal|dd|wgs|above|sea|level|am?sl|aod|"
-    r"number|count|no|\d+"
-)
+# Words in brackets that leave a column's meaning as it is.
+_HARMLESS = {
+    **dict.fromkeys(SCALES, "decimal|dd|wgs|above|mean|sea|level|am?sl|aod"),
+    **dict.fromkeys(VARIABLES, "total|sum"),
+    **dict.fromkeys(TEMPERATURES, "screen|dry|bulb|temp(erature)?|mean|av(g|e|erage)|anomaly"),
+    "af": "total|sum|number|count|no",
+}
+_FILLERS = "deg(rees?)?|o|a|of|in|at|the|per|air|daily|month(ly)?|observed|measured"
 _SUBJECTS = {
     "rain": r"rain(fall)?|precip\w*|prcp",
     "sun": "sun(shine)?",
     "af": "frosts?",
-    "tmax": "t?max(imum|ima|temp)?|tx|highs",
-    "tmin": "t?min(imum|ima|temp)?|tn|lows",
+    "tmax": r"t?max(imum|ima|temp)?|tx|highs|(average|mean|daily) high|high temp\w*|day ?time",
+    "tmin": r"t?min(imum|ima|temp)?|tn|lows|(average|mean|daily) low|low temp\w*|night(time)?",
     "tmean": r"(mean)?temp(s|erat\w+)?|tmean|tavg|celsius|fahrenheit|deg(rees)? ?[cf]|cet",
-    "other": "wind|pressure|humidity|snow(fall)?|cloud|soil|grass|raindays|days|highest|lowest",
+    "other": r"wind|pressure|humidity|snow(fall)?|cloud|soil|grass (min|temp)\w*|dew ?point|"
+    r"evapo\w+|sea (surface )?temp\w*|raindays|days|highest|lowest|record (high|low)s?|"
+    r"(absolute|extreme) m(ax|in)\w*|temperature range",
 }
 
 
 def _words(text: str) -> list[str]:
     text = re.sub(r"0[.,]01\b", " hundredths ", text.lower().replace("°", " deg "))
-    text = re.sub(r"0[.,]1(?!\d)|1/10\b", " tenths ", text.replace("℉", " deg f"))
+    text = re.sub(r"0[.,]1(?!\d)|(1/|[*×x] ?)10\b", " tenths ", text.replace("℉", " deg f"))
+    text = re.sub(r"\(['\u2032]\)", " feet ", re.sub(r'\(["″”]\)', " inches ", text))
     text = re.sub(r"\d ?m\b", " ", text.replace("℃", " deg c").replace("º", " deg "))
     return re.findall(r"[^\W\d_]+|%", text)
 
@@ -107,7 +114,10 @@ def heading(text: str) -> Heading:
         role = ends.pop()
         words = [word for word in words if not re.fullmatch(_SUBJECTS[role], word)]
     unit = unit_among(f"{brackets} {match['unit'] or ''}", role)
-    known = unit is not None and all(_HARMLESS.fullmatch(w) or scale(role, w) for w in words)
+    harmless = f"{_FILLERS}|{_HARMLESS[role]}"
+    known = unit is not None and all(re.fullmatch(harmless, w) or scale(role, w) for w in words)
+    if "anomaly" in words and unit and scale(role, unit) != (0, 1):  # a difference has no zero
+        known = False
     return Heading(role, unit or "", "" if known else brackets)
 
 
@@ -128,6 +138,8 @@ def unit_in_title(title: str, quantity: str) -> str:
     title = re.sub(r"(?<![\d.])(?<!in )\d{1,2}(\.\d)? ?(°|deg(rees)? ?|inch)\w+", "", title.lower())
     pattern = (
         r"(?:°|\bdeg(?:rees)? ?)[cfk]\b|celsius|fahrenheit|in kelvin|inches|in (?:tenths|0\.0?1\b)"
+        r"|(?<=\w )\(f\)"
     )
     spelt = " ".join(re.findall(pattern, title))
-    return "" if "convert" in title else unit_among(spelt, quantity) or ""
+    of_the_past = re.search(r"convert|\b(before|until|originally|formerly|previously)\b", title)
+    return "" if of_the_past else unit_among(spelt, quantity) or ""

@@ -25,6 +25,7 @@ _FIRST_DAYS = (
     np.arange(f"{YEARS[0]}-01", f"{YEARS.stop}-02", dtype="M8[M]").astype("M8[D]").view(int)
 )
 _CLOCK = re.compile(r"[T ](\d\d?):(\d\d)(?::[\d.]+)? ?(.*)")
+_WEEKDAY = re.compile(r"(?i)^(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?\b\W*")
 _PLAIN = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](1[6-9]\d\d|2[01]\d\d)")
 
 
@@ -39,9 +40,8 @@ def read_stamps(columns: dict[str, Any], epoch: date) -> np.ndarray:
     if "year" not in columns:
         (dates,) = columns.values()
         if isinstance(dates, np.ndarray):  # a publisher's yyyymmdd, read as a number
-            return np.where((dates > YEARS[0] * 1e4) & (dates < YEARS.stop * 1e4), dates, 0).astype(
-                int
-            )
+            possible = (dates > YEARS[0] * 1e4) & (dates < YEARS.stop * 1e4)
+            return np.where(possible, dates, 0).astype(int)
         return _of_cells(dates.cells, epoch)[dates.codes]
     years = columns["year"].map(lambda cell: _stamp(f"{cell} 1", epoch) // 10_000, np.int32)
     months = columns["month"].map(_month_or_day, np.int32) if "month" in columns else 1
@@ -137,7 +137,7 @@ def _stamp(cell: str, epoch: date) -> int:
 def _parse(cell: str, epoch: date) -> int:
     if plain := _PLAIN.fullmatch(cell):
         return -(int(plain[3]) * 10_000 + int(plain[2]) * 100 + int(plain[1]))
-    text = _CLOCK.sub("", cell.strip()[:60])
+    text = _WEEKDAY.sub("", _CLOCK.sub("", cell.strip()[:60]))
     text = re.sub(r"^([12])[,.\s](\d{3})\b", r"\1\2", text)  # a year with a thousands separator
     text = re.sub(r"[.,]0+(?= |$)|(?<=\d)(st|nd|rd|th)\b", "", text)
     if re.fullmatch(r"\d{5}([.,]\d+)?", text):

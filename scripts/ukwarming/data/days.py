@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from ukwarming.data.record import FLAGS, Values
+from ukwarming.data.record import Values
+from ukwarming.data.station import FLAGS
 from ukwarming.variables import FROST, VARIABLES
 
 TOO_MANY_MISSING, TOO_LONG_A_GAP = 11, 5
 
 
 def to_months(days: np.ndarray, values: Values) -> tuple[np.ndarray, Values]:
-    """A mean is missing if 11 days are, or 5 in a row. A total or a count needs every day.
+    """A mean is missing if 11 days are, or 5 in a row. A total needs every day.
 
     The days must be in order, with none repeated.
     """
@@ -17,10 +18,6 @@ def to_months(days: np.ndarray, values: Values) -> tuple[np.ndarray, Values]:
     edges, ordinals = span.astype("M8[D]").view(int), days.view(int)
     counts, lengths = np.diff(np.searchsorted(ordinals, edges)), np.diff(edges)
     month = np.arange(len(counts)).repeat(counts)
-    if "tmin" in values and FROST.name not in values:
-        values = values | {
-            FROST.name: np.where(np.isnan(values["tmin"]), np.nan, values["tmin"] < 0)
-        }
     monthly = {}
     for name, column in values.items():
         if name in FLAGS:
@@ -34,10 +31,22 @@ def to_months(days: np.ndarray, values: Values) -> tuple[np.ndarray, Values]:
         else:
             sound = (lengths - count < TOO_MANY_MISSING) & ~_has_gap(ordinals[known], own, edges)
             monthly[name] = np.where(sound, total / count.clip(1), np.nan)
+    if "tmin" in values and FROST.name not in values:
+        monthly[FROST.name] = _frosts(ordinals, values["tmin"], edges, np.isfinite(monthly["tmin"]))
     filled = np.any([np.isfinite(monthly[name]) for name in monthly if name not in FLAGS], axis=0)
     inside = np.maximum.accumulate(filled) & np.maximum.accumulate(filled[::-1])[::-1]
     kept = inside & (counts > 0)
     return span[:-1][kept], {name: column[kept] for name, column in monthly.items()}
+
+
+def _frosts(days: np.ndarray, tmin: np.ndarray, edges: np.ndarray, sound: np.ndarray) -> np.ndarray:
+    """In each month that has a mean minimum. A missing night lies between those beside it."""
+    frosts, known = np.full(len(sound), np.nan), np.isfinite(tmin)
+    if sound.any():
+        nights = edges[:-1][sound, None] + np.arange(31)
+        frosty = np.interp(nights, days[known], tmin[known]) < 0
+        frosts[sound] = (frosty & (nights < edges[1:][sound, None])).sum(axis=1)
+    return frosts
 
 
 def _has_gap(days: np.ndarray, month: np.ndarray, edges: np.ndarray) -> np.ndarray:

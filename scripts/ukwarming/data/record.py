@@ -9,12 +9,11 @@ import pandas as pd
 
 from ukwarming.data import limits
 from ukwarming.data.rows import Rows, take
-from ukwarming.data.station import Site
+from ukwarming.data.station import FLAGS, Site
 from ukwarming.errors import InputError
 from ukwarming.variables import VARIABLES
 
 Values = dict[str, np.ndarray]
-FLAGS = ("estimated", "provisional")
 _COORDINATE_LIMITS = {"latitude": 90, "longitude": 360, "height": 9000}
 
 

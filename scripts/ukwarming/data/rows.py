@@ -68,6 +68,8 @@ def _not_a_date(table: Table, columns: dict[str, Column], line: int) -> InputErr
     date = " ".join(cells[columns[role].at] for role in dates.DATE_ROLES if role in columns)
     if "=" in date.split():
         return InputError(f"line {line} {_UNSAVED}")
+    if "year" in columns and not cells[columns["year"].at]:
+        return InputError(f"line {line} has no year; give it on every row, with no merged cells")
     return InputError(f"line {line}: {date[:40]!r} {dates.why_not_a_date(date, table.sheet.epoch)}")
 
 

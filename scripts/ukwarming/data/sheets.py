@@ -70,6 +70,11 @@ class Sheet:
         found = re.search(pattern, self.words, re.MULTILINE)
         return found[1 if found.re.groups else 0] if found else ""
 
+    def number(self, pattern: str) -> float | None:
+        """The number that stands where a pattern says NUMBER."""
+        found = self.find(pattern.replace("NUMBER", r"(-?\d+(?:\.\d+)?)"))
+        return float(found) if found else None
+
     @cached_property
     def starts(self) -> np.ndarray:
         """Where each line starts, and where one more would. Blank lines at the end are dropped."""

@@ -1,13 +1,18 @@
 """A station and its monthly record."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from ukwarming.variables import TEMPERATURES
+from ukwarming.errors import InputError
+from ukwarming.variables import TEMPERATURES, VARIABLES
+
+MONTHLY = list(dict.fromkeys(["tmax", "tmin", *VARIABLES]))
+FLAGS = ("estimated", "provisional")
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,11 @@ class Station(Site):
     daily: pd.DataFrame | None = None
     """One row for each day, where the source has days: tmax, tmin, tmean, rain and sun."""
 
+    def __post_init__(self) -> None:
+        """One built by hand, or by `replace`, gets the form of one that was read."""
+        vars(self)["monthly"] = _tidy(self.monthly, f"the monthly table of {self.id!r}")
+        vars(self)["moves"] = tuple(pd.Period(month, "M") for month in self.moves)
+
     @property
     def observed(self) -> pd.PeriodIndex:
         """The months that have a mean temperature."""
@@ -66,7 +76,37 @@ class Station(Site):
         months = self.observed
         span = f", {months[0]} to {months[-1]}" if len(months) else ""
         label = "Simulated station" if self.simulated else "Station"
-        return f"{label} {self.name}: {len(months)} months{span}"
+        return f"{label} {self.name or self.id}: {len(months)} months{span}"
+
+
+def _tidy(monthly: pd.DataFrame, what: str) -> pd.DataFrame:
+    """In order of month, with every column."""
+    if not isinstance(monthly, pd.DataFrame):
+        raise InputError(f"{what} must be a pandas DataFrame, not {type(monthly).__name__}")
+    if isinstance(monthly.index, pd.DatetimeIndex):
+        monthly = monthly.tz_localize(None).to_period("M")
+    if monthly.index.dtype != "period[M]" or monthly.index.hasnans or monthly.index.has_duplicates:
+        raise InputError(f"{what} needs a PeriodIndex or DatetimeIndex, with one row a month")
+    if absent := [name for name in (*MONTHLY, *FLAGS) if name not in monthly]:
+        blanks = {name: False if name in FLAGS else np.nan for name in absent}
+        if "tmean" in absent:
+            if "tmax" in absent or "tmin" in absent:
+                raise InputError(f"{what} needs the columns tmax and tmin, or tmean")
+            blanks["tmean"] = (monthly["tmax"] + monthly["tmin"]) / 2
+        monthly = monthly.assign(**blanks)
+    return monthly if monthly.index.is_monotonic_increasing else monthly.sort_index()
+
+
+def listed(stations: Iterable[Station]) -> list[Station]:
+    """A user's argument as a list, in which no station counts twice."""
+    given, ids = list(stations) if isinstance(stations, Iterable) else [stations], set()
+    for station in given:
+        if not isinstance(station, Station):
+            raise InputError("stations must be a list of stations, such as read_stations gives")
+        if station.id in ids:
+            raise InputError(f"two of the stations have the id {station.id!r}")
+        ids.add(station.id)
+    return given
 
 
 def month_index(years: np.ndarray, months: np.ndarray) -> pd.PeriodIndex:

@@ -48,6 +48,10 @@ class Table:
         rows = (split(line, self.separator) for line in self.sheet.top[: self.start - 1])
         return [" ".join(filter(None, row)) for row in rows if any(row)]
 
+    @property
+    def first_row(self) -> list[str]:
+        return self.cells(self.start) if self.start < self.stop else []
+
     def cells(self, at: int) -> list[str]:
         return split(self.sheet.lines(at, at + 1).decode().rstrip("\n"), self.separator)
 

@@ -34,8 +34,11 @@ SCALES = _OTHERS | {
 }
 _NUMBER = re.compile(r"([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d\d?)?)(.*)")
 _SUFFIX = re.compile(r"\s*[°º]?\s?([A-Za-z]*)[\s*#$]*")
-_MISSING = re.compile(r"(?i)(-*|\.|#?n/?a|nan|null|none|missing)[\s*#$|]*")
+_MISSING = re.compile(r"(?i)(-*|\.|#?n/?a|nan|null|none|missing|unknown)[\s*#$|]*")
 _MISSING_CODES = [-9999, -999.9, -999, -99.99, -99.9, -99]
+_MISSING_RAIN = [999, 999.9, 9999, 9999.9]
+"""Within the limits for rain, but far more likely to be codes."""
+_ANGLE = re.compile(r"(\d+)[°o:] ?(\d\d?(?:\.\d+)?)['\u2032:]? ?(?:(\d\d?(?:\.\d+)?)['\u2032\"]*)?")
 
 
 @lru_cache(maxsize=2**10)
@@ -57,6 +60,8 @@ def convert(values: Any, quantity: str, unit: str) -> np.ndarray:
         numbers[abs(whole - whole.round()) > 1e-6] = UNREADABLE
     if (values <= max(codes)).any():
         numbers[np.isin(values, codes)] = np.nan
+    if quantity == "rain" and unit not in _TENTHS:
+        numbers[np.isin(values, _MISSING_RAIN)] = np.nan
     return numbers
 
 
@@ -66,6 +71,8 @@ def number(cell: str, quantity: str = "tmean", unit: str = "") -> tuple[float, s
     text = re.sub("[−–—]", "-", unicodedata.normalize("NFKC", cell[:60])).strip().removeprefix("'")
     if quantity in ("rain", "height"):
         text = re.sub(r"^([1-9]),(\d{3})\b", r"\1\2", text)
+    if quantity in ("latitude", "longitude"):
+        text = _ANGLE.sub(_decimal_degrees, text, count=1)
     if quantity == "rain" and text.lower() in ("t", "tr", "trace"):
         return 0, unit
     match = _NUMBER.fullmatch(text)
@@ -75,6 +82,10 @@ def number(cell: str, quantity: str = "tmean", unit: str = "") -> tuple[float, s
     if suffix and (not suffix[1] or scale(quantity, suffix[1])):
         return value, suffix[1] or unit
     return value if quantity == "sun" else UNREADABLE, unit  # the Met Office glues notes to sun
+
+
+def _decimal_degrees(angle: re.Match[str]) -> str:
+    return f"{sum(float(part or 0) / 60**n for n, part in enumerate(angle.groups())):.4f}"
 
 
 def is_number(cell: str) -> bool:

@@ -12,6 +12,7 @@ from ukwarming.data.rows import dated_rows
 from ukwarming.data.sheets import OtherData, Sheet
 from ukwarming.data.station import Site
 from ukwarming.data.table import Table
+from ukwarming.data.units import number
 
 CREDIT = (
     "Data from ECA&D (Klein Tank et al. 2002; www.ecad.eu), for non-commercial research and "
@@ -19,7 +20,7 @@ CREDIT = (
 )
 ELEMENTS = {"TX": "tmax", "TN": "tmin", "TG": "tmean", "RR": "rain", "SS": "sun"}
 _DAYS, _STATIONS = r"(?:STAID )?SOUID DATE (\w+) Q_\w+$", "STAID STANAME CN LAT LON HGHT$"
-_ANGLE = r"([+-]?)(\d+):(\d\d):(\d\d)"
+_ANGLE = r"([+-]?\d+:\d\d:\d\d)"
 
 
 def matches(sheet: Sheet) -> bool:
@@ -48,8 +49,8 @@ def read(sheet: Sheet) -> Iterator[Record]:
         else ""
     )
     for own in stations:
-        number = f"{own['station'][0]:.0f}" if "station" in own else sheet.find(r"STAID: ?0*(\d+)")
-        code = f"ecad{number}" if number else ""
+        staid = f"{own['station'][0]:.0f}" if "station" in own else sheet.find(r"STAID: ?0*(\d+)")
+        code = f"ecad{staid}" if staid else ""
         yield record(
             own,
             Site(name, credit=CREDIT),
@@ -65,9 +66,6 @@ def _positions(table: Table) -> Iterator[Record]:
     for at in range(table.start, min(table.stop, 100_000)):
         line = " ".join(table.cells(at))
         if found := re.fullmatch(rf"(\d+) .* {_ANGLE} {_ANGLE} (-?\d+) *", line[:200]):
-            north, east = (
-                round((int(d) + int(m) / 60 + int(s) / 3600) * (-1 if sign == "-" else 1), 4)
-                for sign, d, m, s in (found.groups()[1:5], found.groups()[5:9])
-            )
-            site = Site("", north, east, float(found[10]) if int(found[10]) > -999 else None)
+            north, east = number(found[2], "latitude")[0], number(found[3], "longitude")[0]
+            site = Site("", north, east, float(found[4]) if int(found[4]) > -999 else None)
             yield Record(site, np.empty(0, "M8[D]"), {}, np.empty(0), code=f"ecad{int(found[1])}")

@@ -33,8 +33,7 @@ def read(sheet: Sheet) -> Iterator[Record]:
         )
     rows = dated_rows(table, columns | table.columns(rain="rain", sun="sun"))
     north, east, height = (
-        float(found) if (found := sheet.find(rf"{name}: ?(-?\d+(?:\.\d+)?)")) else None
-        for name in ("Latitude", "Longitude", "Station Height")
+        sheet.number(f"{name}: ?NUMBER") for name in ("Latitude", "Longitude", "Station Height")
     )
     name = sheet.find("^Station Name: (.+)").title()
     yield record(rows, Site(name, north, east, height, credit=CREDIT), daily)

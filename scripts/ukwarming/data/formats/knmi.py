@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ukwarming.data.columns import Column, subject
 from ukwarming.data.dates import MONTH_NAMES
@@ -18,7 +19,6 @@ from ukwarming.variables import TEMPERATURES
 CREDIT = "Series from the KNMI Climate Explorer (climexp.knmi.nl), whose notes give its source."
 _QUANTITY = r"^# (\S+ \[[^\]\n]*\].*)"
 _HEADINGS = {13: ["year", *MONTH_NAMES], 4: ["year", "month", "day", ""], 2: ["date", ""]}
-_DEGREES = r"(-?\d+(?:\.\d+)?)"
 
 
 def matches(sheet: Sheet) -> bool:
@@ -53,20 +53,16 @@ def read(sheet: Sheet) -> Iterator[Record]:
 
 def _site(sheet: Sheet) -> Site:
     def number(name: str, older: str) -> float | None:
-        found = sheet.find(rf"^# {name} :: {_DEGREES}") or sheet.find(rf"^# coordinates:{older}")
-        return float(found) if found else None
+        return sheet.number(f"^# (?:{name} :: |coordinates:{older})NUMBER")
 
-    is_region = sheet.find(r"(?i)averaging|interpolating|using closest|global|hemispher\w+ mean")
-    is_region = "" if sheet.find("(?i)^# station") else is_region
-    return Site(
+    site = Site(
         name=sheet.find(r"^# station_name :: (.+)").replace("_", " ").title(),
-        latitude=number("latitude", rf" {_DEGREES}N"),
-        longitude=number("longitude", rf".* {_DEGREES}E"),
-        height=number("(?:altitude|elevation)", rf".*?E {_DEGREES}m"),
-        kind="reanalysis"
-        if sheet.find(r"(?i)reanalysis|\bERA-?(?:5|int)")
-        else "region"
-        if is_region
-        else "station",
+        latitude=number("latitude", r" (?=\S+N)"),
+        longitude=number("longitude", r".* (?=\S*\dE)"),
+        height=number("(?:altitude|elevation)", r".*?E (?=\S*\dm)"),
         credit=CREDIT,
     )
+    if sheet.find(r"(?i)reanalysis|\bERA-?(?:5|int)"):
+        return replace(site, kind="reanalysis")
+    averaged = sheet.find(r"(?i)averaging|interpolating|using closest|global|hemispher\w+ mean")
+    return replace(site, kind="region") if averaged and not sheet.find("(?i)^# station") else site

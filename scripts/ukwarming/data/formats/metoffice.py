@@ -26,6 +26,7 @@ _ROWS = re.compile(
     rb"(?:%b(?:[*#$ |]|[A-Za-z])*+| *+)(?:\n|\Z))++" % ((_DECIMAL,) * 4)
 )
 _ENDING = re.compile(rb"(?i)\s*(site closed)?\s*")
+_STAR = ord("*")  # a search for a number is quicker than one for bytes
 _NOTES = bytes(set(range(256)) - set(b"0123456789.- \n"))
 
 
@@ -49,8 +50,8 @@ def read(sheet: Sheet) -> Iterator[Record]:
     lines = text.split(b"\n")
     values["provisional"] = np.array([line.find(b"Provisional") > 0 for line in lines])
     values["estimated"] = np.zeros(len(lines), bool)
-    starred = [at for at, line in enumerate(lines) if 42 in line]  # a *
-    values["estimated"][starred] = [42 in b"".join(lines[at].split()[2:4]) for at in starred]
+    starred = [at for at, line in enumerate(lines) if _STAR in line]
+    values["estimated"][starred] = [_STAR in b"".join(lines[at].split()[2:4]) for at in starred]
     title = [" ".join(line.split()) for line in preamble.decode().split("\n") if line.strip()]
     yield Record(
         replace(read_site(title), closed=bool(ending[1])),

@@ -19,7 +19,6 @@ from ukwarming.errors import InputError
 
 CREDIT = "Met Office MIDAS Open, from CEDA, under the Open Government Licence v3.0."
 _HEADINGS = r"(?i:ob_end_time .*ob_hour_count .*max_air_temp min_air_temp\b)"
-_NUMBER = r"-?\d+(?:\.\d+)?"
 
 
 def matches(sheet: Sheet) -> bool:
@@ -74,11 +73,7 @@ def _whole_days(values: Values) -> Values:
 
 
 def _site(sheet: Sheet) -> Site:
-    patterns = (
-        rf"location G ({_NUMBER}) \S+$",
-        rf"location G \S+ ({_NUMBER})$",
-        rf"height G ({_NUMBER}) m",
-    )
-    north, east, height = (float(n) if (n := sheet.find(f"^{p}")) else None for p in patterns)
+    patterns = r"^location G NUMBER \S+$", r"^location G \S+ NUMBER$", "^height G NUMBER m"
+    north, east, height = map(sheet.number, patterns)
     name = sheet.find("^observation_station G (.+)").replace("-", " ").title()
     return Site(name, north, east, height, credit=CREDIT)

@@ -9,17 +9,18 @@ import numpy as np
 
 from ukwarming.data import metoffice
 from ukwarming.data.columns import heading
-from ukwarming.data.formats import own_columns, own_stations
+from ukwarming.data.formats import own_columns, own_stations, own_titles
 from ukwarming.data.names import id_from_name, id_from_path
-from ukwarming.data.record import FLAGS, Record
+from ukwarming.data.record import Record
 from ukwarming.data.rows import Rows, Stacked, dated_rows
 from ukwarming.data.sheets import NotARecord, Sheet
+from ukwarming.data.station import FLAGS
 from ukwarming.data.table import Table
 from ukwarming.data.wide import month_columns, monthly_rows
 from ukwarming.variables import VARIABLES
 
 _NOT_OF_A_PLACE = re.compile(r"(?i)\b(1[6-9]|20)\d\ds?\b|\bcont(inued|d)?\b|\bpage \d+")
-_DENIED = rb"(?:\b(?:not|no|never)[ _-]|\bnon-?|\bun)%b|%b ?[:=] ?(?:no|false|0)"
+_DENIED = rb"(?:\b(?:not|no|none|never)[ _-]|\bnon-?|\bun)%b|%b ?[:=] ?(?:no|false|0)"
 
 
 def matches(sheet: Sheet) -> bool:
@@ -39,11 +40,11 @@ def read(sheet: Sheet) -> Iterator[Record]:
 
 def _records(table: Table) -> list[Record]:
     if month_columns(table.headings):
-        variable, unit = own_columns.subject_of(table)
+        variable, unit = own_titles.subject_of(table)
         others = own_columns.of_place(table)
         rows = monthly_rows(table, variable or "tmean", unit, **others)
         if not variable:
-            own_columns.check_looks_like_temperature(rows)
+            own_titles.check_looks_like_temperature(rows)
     else:
         rows = dated_rows(table, own_columns.find_columns(table))
     rows |= {flag: _flagged(table, rows, flag) for flag in FLAGS}
@@ -68,7 +69,7 @@ def _flagged(table: Table, rows: Rows, flag: str) -> np.ndarray:
             flagged[at : at + len(lines)] = [word in s and not denied.search(s) for s in lines]
     said = flagged[rows["line"] - sheet.first_line]
     if flag in rows:
-        said |= rows[flag].map(lambda cell: cell.lower() in ("true", "yes", "y", "1"))
+        said |= rows[flag].map(lambda cell: cell.lower() in ("true", "yes", "y", "1", "x", "*"))
     return said
 
 

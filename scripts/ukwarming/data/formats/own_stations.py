@@ -13,12 +13,17 @@ from ukwarming.data.rows import Rows
 from ukwarming.data.station import Site
 from ukwarming.errors import InputError
 
+FURTHEST_MOVE = 1
+"""Degrees of latitude or longitude."""
+
 
 def records(rows: Rows, site: Site) -> list[Record]:
     """One for each name. Where there are ids as well, one for each pair of name and id."""
     naming = [rows[role] for role in ("station", "station_id") if role in rows]
+    if not naming and "place" in rows and _names_several(rows["place"]):
+        naming = [rows["place"]]
     if not naming:
-        return [record(rows, _with_nation(site, rows))]
+        return [_record(rows, site)]
     rows["station"] = naming[0]
     for line in rows["line"][~naming[0].map(bool)][:1]:
         raise InputError(f"line {line} has no station name; give it on every row")
@@ -30,8 +35,26 @@ def records(rows: Rows, site: Site) -> list[Record]:
     for own in grouped(rows, keys):
         name = _name(own)
         identity = {"id": id_from_name(name) or "unnamed", "suffix": label(own, "station_id")}
-        found.append(record(own, _with_nation(replace(site, name=name), own), None, **identity))
+        found.append(_record(own, replace(site, name=name), **identity))
     return found
+
+
+def _names_several(column: Labels) -> bool:
+    """If a column such as Location says the same throughout, the file names the station."""
+    return len({cell.strip() for cell in column.cells[pd.unique(column.codes)]} - {""}) > 1
+
+
+def _record(rows: Rows, site: Site, **identity: str) -> Record:
+    for name in rows.keys() & {"latitude", "longitude"}:
+        known = np.isfinite(rows[name])
+        degrees, lines = rows[name][known], rows["line"][known]
+        apart = abs(degrees - degrees[:1])
+        for line in lines[(apart > FURTHEST_MOVE) & (apart < 360 - FURTHEST_MOVE)][:1]:
+            raise InputError(
+                f"line {line}: its {name} is over {FURTHEST_MOVE}° from that on line {lines[0]}, "
+                "too far for one station. Give each its own name in a station column"
+            )
+    return record(rows, _with_nation(site, rows), None, **identity)
 
 
 def _name(rows: Rows) -> str:
