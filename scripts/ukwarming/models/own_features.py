@@ -1,7 +1,6 @@
 """A user's own features: any columns by month, or by year."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import TypeAlias
 
 import numpy as np
@@ -13,7 +12,6 @@ from ukwarming.models.series import Monthly, label
 
 Table: TypeAlias = pd.DataFrame | pd.Series | Mapping[str, pd.Series]
 Columns: TypeAlias = dict[str, Monthly]
-_BUILT_IN = re.compile(r"constant|rate|acceleration|change|(sin|cos)[1-6]")
 
 
 def read_columns(table: Table | None, series: Monthly) -> Columns:
@@ -26,8 +24,7 @@ def read_columns(table: Table | None, series: Monthly) -> Columns:
     columns: Columns = {}
     for key, values in table.items():
         name = str(key)
-        if name in columns or _BUILT_IN.fullmatch(name):
-            raise InputError(f"there is already a feature called {name!r}, so rename this one")
+        _check_new(name, columns)
         columns[name] = column = Monthly.of(values, f"feature {name!r}")
         if column.step < series.step:
             raise InputError(f"feature {name!r} must be annual, as the series is")
@@ -45,8 +42,15 @@ def covered(series: Monthly, columns: Columns) -> Monthly:
 
 def added(design: ft.Design, columns: Columns, time: np.ndarray) -> ft.Design:
     """The trend holds each feature at its mean over `time`; the whole fit has its true values."""
+    for name in columns:
+        _check_new(name, [*design.at(time[:1]), "acceleration", "change"])
     means = {name: values.mean() for name, values in _at(time, columns).items()}
     return design.plus(_held, means).plus(_at, columns, trend=False)
+
+
+def _check_new(name: str, taken: Container[str]) -> None:
+    if name in taken:
+        raise InputError(f"there is already a feature called {name!r}, so rename this one")
 
 
 def _held(time: np.ndarray, means: dict[str, float]) -> ft.Features:
