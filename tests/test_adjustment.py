@@ -162,7 +162,7 @@ def test_awkward_networks_are_still_adjusted(sound, case):
 
 
 def elsewhere(count):
-    return [next(simulate.network(1, seed)) for seed in range(count)]
+    return [replace(next(simulate.network(1, seed)), id=f"far{seed}") for seed in range(count)]
 
 
 UNCHECKABLE = {

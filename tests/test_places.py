@@ -142,7 +142,7 @@ def test_a_month_is_the_textbook_kriging_of_anomalies(network):
 
 def test_only_placed_stations_count_and_two_may_share_a_position(network):
     wild = changed(network[0], tmean=np.arange(len(network[0].monthly)))
-    ignored = [replace(wild, kind="region"), replace(wild, latitude=None, longitude=None)]
+    ignored = [replace(wild, id="a", kind="region"), replace(wild, id="b", latitude=None)]
     plain = uw.interpolate(network, *LEEDS)
     pd.testing.assert_series_equal(uw.interpolate(network + ignored, *LEEDS), plain)
     here = network[0].latitude, network[0].longitude

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-from ukwarming.data import limits, metoffice
+from ukwarming.data import limits
 from ukwarming.data.folder import NOT_A_TABLE, looks_readable
 from ukwarming.data.gather import Reading, collision, gather, naming
 from ukwarming.data.names import JOINT_NAMES, collision_key, id_from_name
@@ -50,14 +50,14 @@ def parse(content: bytes, path: Path) -> list[Station]:
 
 
 def _read_and_warn(source: str | os.PathLike[str]) -> list[Station]:
-    path = Path(source).expanduser()
     if source == "demo":
-        from ukwarming.data.simulate import network
+        from ukwarming.data.simulate import network  # it needs scipy, which reading does not
 
-        reading = gather(
-            (Path(f"{s.id}data.txt"), metoffice.to_text(s).encode()) for s in network()
-        )
-    elif os.path.isdir(path):  # noqa: PTH112  (unlike Path.is_dir, it never raises)
+        return list(network())
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"a path must be one file or folder, not a {type(source).__name__}")
+    path = Path(source).expanduser()
+    if os.path.isdir(path):  # noqa: PTH112  (unlike Path.is_dir, it never raises)
         with naming(path):
             entries = sorted(entry for entry in path.iterdir() if entry.name[0] not in ".~")
         reading = read_files(list(filter(looks_readable, entries)))

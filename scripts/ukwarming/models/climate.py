@@ -53,10 +53,8 @@ def fit_level(series: Series, baseline: Years = BASELINE) -> LevelFit:
     base = months * ((monthly.year >= used[0]) & (monthly.year <= used[1]))[:, None]
     weights -= (weights @ months) @ (base / base.sum(axis=0).clip(1)).T
     variances = noise.variances(weights.T)
-    level, curve = (
-        noise.estimate(levels[-1], variances[:, -1]),
-        noise.band(dates, levels, variances),
-    )
+    level = noise.estimate(levels[-1], variances[:, -1])
+    curve = noise.band(dates, levels, variances)
     recent = _last_ten_years(anomalies.between(last=last))
     return LevelFit(level, int(last), recent, used, monthly.unit, curve)
 

@@ -62,6 +62,8 @@ def steps(time: np.ndarray, months: list[int]) -> Features:
 
 
 def harmonics(time: np.ndarray, pairs: int) -> Features:
+    if np.ndim(pairs) or isinstance(pairs, dict):
+        raise InputError("the second argument is harmonics; give your own columns as features=")
     if pairs not in range(7):
         raise InputError(f"harmonics must be a whole number from 0 to 6, not {pairs!r}")
     turn, wave = np.exp(2j * np.pi * (time % 1)), 1

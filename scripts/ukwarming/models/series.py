@@ -1,5 +1,6 @@
 """A monthly series as plain arrays, with its normals and annual means."""
 
+import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Integral
@@ -20,7 +21,7 @@ DRIEST_SHARE = 0.1
 MIN_MONTHS_A_YEAR = 10
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Monthly:
     """Values without gaps filled: `index` counts months from January 1970, and increases."""
 
@@ -57,6 +58,10 @@ class Monthly:
         series = pd.Series(values, labels, name=name)
         series.attrs["unit"] = self.unit
         return series
+
+    def __repr__(self) -> str:
+        span = ", {} to {}".format(*self.span) if len(self) else ""
+        return f"A series of {len(self)} values{span}; .between(first, last) takes some years"
 
     def __len__(self) -> int:
         return len(self.index)
@@ -126,6 +131,12 @@ class Monthly:
         first, last = baseline if self.base(baseline) or not len(self) else self.year[[0, -1]]
         return int(first), int(last)
 
+    def warn_unless_covered(self, baseline: Years) -> None:
+        """For a public call whose result is a plain Series, and so cannot name its baseline."""
+        if len(self) and not self.base(baseline):
+            years = "{}–{}, so its own years, {}–{},".format(*baseline, *self.year[[0, -1]])
+            warnings.warn(f"The series does not cover {years} are the baseline", stacklevel=3)
+
     def normals(self) -> np.ndarray:
         """The mean of each calendar month."""
         counts = np.bincount(self.month, minlength=12)
@@ -161,6 +172,7 @@ Series: TypeAlias = pd.Series | Monthly
 def percent_of_normal(series: Series, baseline: Years = BASELINE) -> pd.Series:
     """Rain, say, as a percentage of each calendar month's normal, ready for the trend fits."""
     percent = Monthly.of(series).percent_of_normal(baseline)
+    percent.warn_unless_covered(baseline)
     return percent.labelled(percent.values, getattr(series, "name", None))
 
 

@@ -63,10 +63,10 @@ class TrendFit(Result):
             raise InputError("an F-test cannot allow for the search for the knot; use the fit's p")
         return self.regression.f_test(list(dict.fromkeys(names)))
 
-    def predict(self, index: pd.Index | list | range) -> pd.DataFrame:
+    def predict(self, index: pd.Index | np.ndarray | list | range) -> pd.DataFrame:
         """The expected value, with its 95% interval. That leaves out each month's own weather."""
         series = self.regression.series
-        index = pd.Index(index) if isinstance(index, list | range) else index
+        index = pd.Index(index) if isinstance(index, np.ndarray | list | range) else index
         months, step = read_months(index, "the index to predict", series.step)
         if step != series.step:
             raise InputError(

@@ -12,7 +12,7 @@ from ukwarming.errors import CannotFit, InputError
 from ukwarming.models import features as ft
 from ukwarming.models import own_features as own
 from ukwarming.models.estimates import Estimate, critical_t
-from ukwarming.models.knot import KNOT_MARGIN_YEARS, BestKnot, best_knot
+from ukwarming.models.knot import KNOT_MARGIN_YEARS, best_knot
 from ukwarming.models.noise import Noise
 from ukwarming.models.regression import Regression, regress
 from ukwarming.models.search import POWER
@@ -130,29 +130,18 @@ def quadratic(line: Regression) -> QuadraticFit:
 
 
 def piecewise(line: Regression, knot: int | None = None) -> PiecewiseFit:
-    intervals: BestKnot | Regression
+    best = None
     if knot is None:
-        intervals = best = best_knot(line)
-        model, knot, (low, high) = best.model, best.year, best.plausible[[0, -1]].tolist()
+        best = best_knot(line)
+        model, knots = best.model, (best.year, int(best.plausible[0]), int(best.plausible[-1]))
         change, detectable = best.estimate("change"), best.finding.detectable
     else:
-        intervals = model = _bent_at(line, knot)
-        low, high, change = knot, knot, model.estimate("change")
+        model, knots = _bent_at(line, knot), (knot, knot, knot)
+        change = model.estimate("change")
         detectable = float(change.se * (critical_t(change.df) + stdtrit(change.df, POWER)))
-    before, after = intervals.estimate("rate"), intervals.estimate({"rate": 1, "change": 1})
-    search = None if intervals is model else best
-    return PiecewiseFit(
-        knot,
-        low,
-        high,
-        before,
-        after,
-        change,
-        change.p,
-        detectable,
-        regression=model,
-        search=search,
-    )
+    estimate = (best or model).estimate
+    rates = estimate("rate"), estimate({"rate": 1, "change": 1}), change
+    return PiecewiseFit(*knots, *rates, change.p, detectable, regression=model, search=best)
 
 
 def _bent_at(line: Regression, knot: int) -> Regression:

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
+from typing import Any
 
 import numpy as np
 
-from ukwarming.data import land
-from ukwarming.data.station import Station
+from ukwarming.data.station import Station, listed
+from ukwarming.errors import InputError
 from ukwarming.models.series import Monthly
 from ukwarming.network.biases import DRAWS, fit_biases
 from ukwarming.network.departures import departures, gradients
 from ukwarming.network.likeness import MIN_MONTHS_A_YEAR, annual_anomalies
 from ukwarming.network.midpoint import EXTREMES, stretch_kinds, with_midpoint
 from ukwarming.network.offsets import Adjustment, Break, Offsets, clock, stretch_of, stretches, undo
-from ukwarming.variables import TEMPERATURES
+from ukwarming.network.panel import positions_of
+from ukwarming.variables import TEMPERATURES, VARIABLES
 
 __all__ = ["AdjustedStation", "Adjustment", "Break", "adjust"]
 
@@ -34,16 +36,26 @@ class AdjustedStation(Station):
 
     def series(self, variable: str) -> Monthly:
         """With the adjustment's errors, which widen the intervals of any fit."""
+        if variable not in VARIABLES:
+            raise InputError(f"a variable is one of {', '.join(VARIABLES)}, not {variable!r}")
         series = Monthly.of(self.monthly[variable])
-        if variable not in self.adjustments:
+        if not (own := self.adjustments.get(variable)):
             return series
-        errors = self.adjustments[variable].errors[stretch_of(self, series.index)].astype(float)
-        return replace(series, errors=errors)
+        return replace(series, errors=own.errors[own.rows(series.index)].astype(float))
+
+    def as_recorded(self) -> Station:
+        monthly = self.monthly.copy()
+        for name, own in self.adjustments.items():
+            monthly[name] = (monthly[name] - own.added[own.rows(monthly.index.asi8)]).round(9)
+        return Station(**_fields(self) | {"monthly": monthly})
 
 
 def adjust(stations: Iterable[Station], seed: int = 0) -> list[AdjustedStation]:
-    """The same stations in the same order, each adjusted against its neighbours."""
-    stations = list(stations)
+    """The same stations in the same order, each adjusted against its neighbours.
+
+    Any that was adjusted before starts again from what it recorded.
+    """
+    stations = [s.as_recorded() if isinstance(s, AdjustedStation) else s for s in listed(stations)]
     found = {name: _offsets(stations, name, seed) for name in EXTREMES}
     if any(stretch_kinds(station)[1].any() for station in stations):
         found["tmean"] = _offsets(stations, "tmean", seed)
@@ -51,6 +63,10 @@ def adjust(stations: Iterable[Station], seed: int = 0) -> list[AdjustedStation]:
         _apply(station, {name: some.pop(n) for name, some in found.items() if n in some})
         for n, station in enumerate(stations)
     ]
+
+
+def _fields(station: Station) -> dict[str, Any]:
+    return {field.name: getattr(station, field.name) for field in fields(Station)}
 
 
 def _obstacle(station: Station, variable: str) -> str | None:
@@ -82,7 +98,7 @@ def _offsets(stations: list[Station], variable: str, seed: int) -> dict[int, Off
     usable = np.flatnonzero(known.any(axis=0)).tolist()
     if not usable:
         return {}
-    positions = land.project(np.array([(s.longitude, s.latitude) for s in network], dtype=float))
+    positions = positions_of(network)
     matrix = departures(annual, likeness, positions)
     times = [clock(network[n], 12 * years[known[:, n]] + 6) for n in usable]
     rng = np.random.default_rng([seed, TEMPERATURES.index(variable)])
@@ -112,7 +128,7 @@ def _apply(station: Station, offsets: dict[str, Offsets]) -> AdjustedStation:
     for name, own in offsets.items():
         monthly[name] = monthly[name].to_numpy(float) + own.table[rows, 0]
     return AdjustedStation(
-        **{f.name: getattr(station, f.name) for f in fields(Station)} | {"monthly": monthly},
+        **_fields(station) | {"monthly": monthly},
         adjustments={name: Adjustment.of(station, name, own) for name, own in offsets.items()},
         unadjusted={
             name: _obstacle(station, name) or TOO_FEW

@@ -41,11 +41,8 @@ def gradients(sites: list[Site], pairings: list[Pairing]) -> dict[str, Gradient]
     places = np.array([[getattr(s, name) for name in UNITS] for s in sites], float).reshape(-1, 3)
     known = np.flatnonzero(np.isfinite(places).all(axis=1))
     columns = {name: column / UNITS[name][1] for name, column in zip(UNITS, places[known].T)}
-    found = {}
-    for name, rate in _across(columns, [pairings[n] for n in known])[0].items():
-        sd = columns[name].std(ddof=1)
-        found[name] = Gradient(rate, Estimate.of(rate.value * sd, rate.se * sd, rate.df))
-    return found
+    rates = _across(columns, [pairings[n] for n in known])[0]
+    return {n: Gradient(rate, rate.scaled(columns[n].std(ddof=1))) for n, rate in rates.items()}
 
 
 def nations(sites: list[Site], pairings: list[Pairing]) -> Nations:

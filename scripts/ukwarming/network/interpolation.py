@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
+from numbers import Real
 
 import numpy as np
 import pandas as pd
 
-from ukwarming.data.station import Station
+from ukwarming.data.station import Station, listed
 from ukwarming.errors import CannotFit, InputError
 from ukwarming.models.series import BASELINE, Monthly, Years
 from ukwarming.network.adjustment import AdjustedStation
@@ -22,9 +23,12 @@ LATEST_MONTHS = 120
 ERROR_COLUMNS = 30
 
 
-def interpolate(stations: Iterable[Station], latitude: float, longitude: float) -> pd.Series:
-    """Monthly mean temperature at a position, in °C from 1961-1990, from the stations as given."""
-    series = Interpolator(stations).series(TMEAN.name, latitude, longitude)
+def interpolate(
+    stations: Iterable[Station], latitude: float, longitude: float, baseline: Years = BASELINE
+) -> pd.Series:
+    """Monthly mean temperature at a position, in °C from the baseline, from the stations given."""
+    series = Interpolator(listed(stations), baseline).series(TMEAN.name, latitude, longitude)
+    series.warn_unless_covered(baseline)
     return series.labelled(series.values, TMEAN.name)
 
 
@@ -74,19 +78,18 @@ class Interpolator:
     def field(self, variable: str, point: np.ndarray) -> Field:
         """That of the NEIGHBOURS nearest in any year, so that new stations do not hide old ones."""
         order = distances(point, self.points)[0].argsort(kind="stable")
-        ranks = np.where(self._open[order], self._open[order].cumsum(axis=0), len(order)).min(
-            axis=1
-        )
-        return self._field(
-            variable, tuple(sorted(order[ranks.argsort(kind="stable")[:NEIGHBOURS]]))
-        )
+        reporting = self._open[order]
+        ranks = np.where(reporting, reporting.cumsum(axis=0), len(order)).min(axis=1)
+        nearest = order[ranks.argsort(kind="stable")[:NEIGHBOURS]]
+        return self._field(variable, tuple(sorted(nearest)))
 
     def _at(
         self, variable: str, latitude: float, longitude: float
     ) -> tuple[np.ndarray, Field, np.ndarray]:
         where = f"latitude {latitude}, longitude {longitude}"
-        if not (abs(latitude) <= 90 and abs(longitude) <= 360):
-            raise InputError(f"{where} is not a position in degrees")
+        numbers = isinstance(latitude, Real) and isinstance(longitude, Real)
+        if not (numbers and abs(latitude) <= 90 and abs(longitude) <= 360):
+            raise InputError(f"{where} is not a position in degrees, as two numbers")
         point = on_globe(latitude, longitude)
         if (km := distances(point, self.points).min()) > NEAR_KM:
             raise InputError(

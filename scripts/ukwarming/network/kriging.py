@@ -4,11 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
+from ukwarming.models.series import MIN_MONTHS_A_YEAR
 from ukwarming.network.joint import linked
 
 EARTH_KM = 6371
 RANGE_KM, NUGGET = 1000, 0.03
-MIN_MONTHS_A_YEAR, LONGEST_LAG_YEARS = 10, 40
+LONGEST_LAG_YEARS = 40
 
 
 def on_globe(latitude: np.ndarray | float, longitude: np.ndarray | float) -> np.ndarray:
@@ -90,9 +91,8 @@ class Field:
         white, drift = self.error_sizes
         shares = 12 * white * weights**2 + drift / 12 * weights.cumsum() ** 2
         likeness = self.likeness(points)
-        return (1 + NUGGET) * shares.sum() - (likeness @ self._summed(shares) * likeness).sum(
-            axis=1
-        )
+        explained = (likeness @ self._summed(shares) * likeness).sum(axis=1)
+        return (1 + NUGGET) * shares.sum() - explained
 
     def _summed(self, weights: np.ndarray) -> np.ndarray:
         return np.tensordot(np.bincount(self._set_of, weights), self._inverses, 1)

@@ -80,8 +80,15 @@ class Adjustment:
     neighbours: list[str]
     """Those most like it, which weigh most, the heaviest first."""
     breaks: list[Break]
+    starts: np.ndarray
+    """The station's `stretches` when it was adjusted: a user may since have cut its record."""
+    added: np.ndarray
+    """°C in each of those."""
     errors: np.ndarray
-    """As in `Monthly`, but with a row for each of the station's `stretches`."""
+    """As in `Monthly`, but with a row for each of those."""
+
+    def rows(self, months: np.ndarray) -> np.ndarray:
+        return (self.starts.searchsorted(months, "right") - 1).clip(0)
 
     @classmethod
     def of(cls, station: Station, variable: str, offsets: Offsets) -> "Adjustment":
@@ -92,7 +99,8 @@ class Adjustment:
         margin = critical_t(math.inf) * np.linalg.norm(errors[rows], axis=1)
         main_axes = np.linalg.eigh(errors.T @ errors)[1][:, -ERROR_COLUMNS:]
         band, kept = (offset - margin, offset + margin), (errors @ main_axes).astype(np.float32)
-        return cls(years + 1970, offset, *band, offsets.neighbours, _breaks(station, table), kept)
+        breaks, by_stretch = _breaks(station, table), (stretches(station), table[:, 0].copy(), kept)
+        return cls(years + 1970, offset, *band, offsets.neighbours, breaks, *by_stretch)
 
 
 def _errors(table: np.ndarray) -> np.ndarray:
@@ -114,7 +122,8 @@ def _breaks(station: Station, table: np.ndarray) -> list[Break]:
         if (probability := 1.0 if moved[row] else float(seen.mean())) >= PROBABLE:
             free[near] = False
             se = float(np.linalg.norm(_errors(sizes)))
-            size = Estimate.of(sizes[0], se, len(seen)) if se else Estimate(*[math.nan] * 4)
+            measured = se and steps[row].any()  # a move with no checked year beyond it is not
+            size = Estimate.of(sizes[0], se, len(seen)) if measured else Estimate(*[math.nan] * 4)
             year, month = divmod(int(starts[row]), 12)
             found.append(Break(year + 1970, month + 1, size, probability, bool(moved[row])))
     return sorted(found, key=lambda step: (step.year, step.month))

@@ -11,6 +11,11 @@ from ukwarming.data.station import Site, Station
 from ukwarming.models.series import Monthly
 
 
+def positions_of(sites: Iterable[Site]) -> np.ndarray:
+    """km east and north, or NaN."""
+    return land.project(np.array([(s.longitude, s.latitude) for s in sites], dtype=float))
+
+
 @dataclass(frozen=True, eq=False)
 class Panel:
     ids: list[str]
@@ -42,8 +47,7 @@ class Panel:
 
     @cached_property
     def positions(self) -> np.ndarray:
-        """km east and north, or NaN."""
-        return land.project(np.array([(s.longitude, s.latitude) for s in self.sites], dtype=float))
+        return positions_of(self.sites)
 
     def series(self, values: np.ndarray) -> Monthly:
         """One value for each row of the panel, as a series without the gaps."""
