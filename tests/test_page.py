@@ -19,6 +19,7 @@ from support import require
 from ukwarming.analysis import rows as r
 from ukwarming.analysis.columns import to_one_csv
 from ukwarming.data import land
+from ukwarming.figures.credits import SIMULATED
 from ukwarming.figures.plot import plan, without_credit
 from ukwarming.jobs.files import load
 from ukwarming.models.estimates import Estimate
@@ -32,6 +33,7 @@ NAMES = [
     "../Ynys Môn",
     "'\"&amp;%20",
 ]
+OWN_CREDIT = "Only this chart’s source."
 CREDIT = "Contains information that its publisher asks to have credited. " * 4 + "<b>The end.</b>"
 BOXES = "(all) => all.map((one) => one.getBoundingClientRect().toJSON())"
 
@@ -80,7 +82,12 @@ def chart(demo, results):
 def publish(tmp_path, results, chart):
     """Writes a short report of `results`, as a test has altered them."""
     lead = Picture(
-        "lead", without_credit(chart), "A chart", "Its caption", plan("stations", results.own).rows
+        "lead",
+        without_credit(chart),
+        "A chart",
+        "Its caption",
+        plan("stations", results.own).rows,
+        OWN_CREDIT,
     )
 
     def written(**parts):
@@ -299,7 +306,9 @@ def test_figures_are_saved_with_their_credit_and_numbers(visit, publish, results
         rows = plan("stations", results.of[station]).rows
         assert saved(figure, "CSV").decode() == to_one_csv(rows, results.own.about)
         text = " ".join(" ".join(ElementTree.fromstring(saved(figure, "SVG")).itertext()).split())
-        assert text.endswith(f"Not real {CREDIT}") and "Simulated data" not in text
+        assert (
+            text.endswith(OWN_CREDIT if place == "#answers" else SIMULATED) and CREDIT not in text
+        )
         pixels = imread(io.BytesIO(saved(figure, "PNG")))
         foot = pixels[round(pixels.shape[1] * height / width) :]
         assert pixels.shape[1] > 1500 and pixels[0, 0].min() == 1 and foot.min() < 0.5

@@ -4,9 +4,11 @@ import re
 from dataclasses import replace
 from itertools import combinations
 
+import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
 from matplotlib.text import Text
 from pypdf import PdfReader
 
@@ -16,12 +18,14 @@ from support import shared, write_stations
 from ukwarming.analysis import rows
 from ukwarming.data.names import file_stem
 from ukwarming.errors import CannotFit
-from ukwarming.figures import PER_RUN, PER_STATION, notation
+from ukwarming.figures import PER_RUN, PER_STATION, marks, notation
 from ukwarming.figures import plot as plotting
 from ukwarming.jobs.files import load
 from ukwarming.report.answers import answers
 from ukwarming.report.cards import station_card
 from ukwarming.report.document import compose
+from ukwarming.report.pdf import to_pdf
+from ukwarming.report.sections.stations import table as station_table
 
 JARGON = r"\b[pq] [=<]|\bknot|common period|quadratic|piecewise|interval"
 SLIPS = (
@@ -80,7 +84,7 @@ CASES = {
     "only Julys": ({"a": series(0)[6::12]}, ["These data cannot say", "onfounded"], ["warmed by"]),
     "closed": (
         {LONG_NAME: series(0)[:"2000"], "b": series(1), "c": series(2)},
-        ["ends in December 2000", "In 2000, when the record ends", "the station average"],
+        ["ends in December 2000", ", by 2000", "the station average"],
         ["for the UK", "Now"],
     ),
 }
@@ -96,16 +100,142 @@ def test_words_and_figures_stay_true(tmp_path, legible, case):
     ("config", "said", "unsaid"),
     [
         ({"since": 2020}, ["too short"], ["Since 2020 there"]),
-        ({"focus": "UK"}, ["Warming in the UK", "Stations range from"], ["In step with the UK"]),
+        (
+            {"focus": "UK"},
+            ["Warming in the UK", "stations with enough data range from"],
+            ["In step with the UK"],
+        ),
         (
             {"focus": "leeds", "baseline": "1991-2020"},
-            ["Warming in Leeds: an estimate", "above all Simulated", "the 1991–2020 average"],
+            ["Warming in Leeds: an estimate", "chiefly Simulated", "the 1991–2020 average"],
             ["Frost days", "Seasons in Leeds swing", "1961–1990"],
         ),
     ],
 )
 def test_other_settings(tmp_path, legible, stations, config, said, unsaid):
     check(analyse(tmp_path, write_stations(tmp_path / "source", stations), **config), said, unsaid)
+
+
+def every_word(run):
+    """Every word of the report and the closing lines, without drawing anything."""
+    document = compose(run.results, dict.fromkeys(PER_RUN, ""))
+    words = [run.summary, document.credit]
+    for block in (
+        document.lead,
+        *(b for s in document.sections for b in s.blocks),
+        document.stations,
+    ):
+        words += [getattr(block, part, "") for part in ("lead", "text", "alt", "caption")]
+        if block and block.kind == "grid":
+            words += [*block.head, *(cell.text for row in block.rows for cell in row)]
+    return "\n".join(words)
+
+
+def with_columns(values, **columns):
+    table = values.rename("tmean").rename_axis("date").reset_index()
+    return table.assign(station="A", **columns).to_csv(index=False)
+
+
+USUAL = series(0)
+ANOMALIES = USUAL - USUAL.groupby(USUAL.index.month).transform("mean")
+WORDS = {
+    "constant": (
+        as_table(A=USUAL * 0 + 10),
+        ["equal warmest year of 66", "within 0.1 °C of", "is 0.00 if the record stops"],
+        ["0.00 to 0.00 °C", "0.0 °C above", "Seasons at", "still speeding up", "As recorded"],
+    ),
+    "anomalies": (as_table(A=ANOMALIES), ["°C from the 1961–1990"], ["Seasons at", "Monthly mean temp"]),
+    "two years": (
+        as_table(A=USUAL[:24]),
+        ["The reason is the same", "fewer than 3 complete years"],
+        ["warmest", "credit the data"],
+    ),
+    "southern": (
+        with_columns(USUAL.set_axis(USUAL.index + 6)[:"2024-09"], latitude=-43, longitude=147),
+        ["Winter is June to August", "Winter 2024 was"],
+        ["December to February", "Summer 2024"],
+    ),
+    "a bend only in the recent years": (
+        as_table(
+            A=USUAL
+            + 0.25 * (USUAL.index.year - 2010).to_numpy().clip(0)
+            - 0.15 * (USUAL.index.year - 1980).to_numpy().clip(max=0)
+        ),
+        ["At A since 1980 there is clear evidence of a speed-up"],
+        ["No change in the rate has been detected"],
+    ),
+    "two stations": (
+        as_table(A=USUAL, B=series(1)),
+        ["evidence of a change at neither station", "that both have"],
+        ["2 of 2", "none of 2", "unlike temperature"],
+    ),
+}
+
+
+@pytest.mark.parametrize("case", WORDS)
+def test_awkward_tables_get_true_words(tmp_path, case):
+    table, wanted, unwanted = WORDS[case]
+    text = every_word(analyse(tmp_path, table))
+    assert [phrase for phrase in wanted if phrase not in text] == []
+    assert [phrase for phrase in unwanted if phrase in text] == []
+
+
+def test_regions_are_not_counted_as_stations(tmp_path):
+    text = every_word(analyse(tmp_path, shared("data/haduk-grid/Tmean/date")))
+    assert not re.findall("compare|no UK series|all the stations", text)
+
+
+def test_a_dry_month_is_ranked_by_its_rain(tmp_path):
+    rain = (USUAL.index == "2020-12") * 5 + (USUAL.index.month != 12) * 40
+    latest = analyse(tmp_path, with_columns(USUAL, rain=rain)).table("latest")
+    month = latest.query("variable == 'rain' and span == 'month'").iloc[0]
+    assert (month["rank"], month.ties, month.record) == (2, 64, "December 2020")
+
+
+def test_a_place_is_called_an_estimate_and_figures_credit_their_own_sources(tmp_path, stations):
+    results = analyse(tmp_path, write_stations(tmp_path / "in", stations), focus="leeds").results
+    assert "too local" in results.own.why_not("frost")
+    abouts = results.tables.rows[rows.About]
+    abouts[:] = [replace(a, simulated=False, credits=(f"<{a.station}>",)) for a in abouts]
+    results = replace(results)
+    document = compose(results, dict.fromkeys(PER_RUN, ""))
+    pictures = [b for s in document.sections for b in s.blocks if b.kind == "picture"]
+    for picture in document.lead, *pictures:
+        local = any(getattr(row, "station", "") == "leeds" for row in picture.rows)
+        assert picture.alt.endswith("Estimated between stations.") == local
+        assert ("<leeds>" in picture.credit) == ("GeoNames" in picture.credit) == local
+        assert ("Natural Earth" in picture.credit) == (picture.name == "maps")
+    assert plotting.plan("joint_series", results).credit == "<uk>"
+
+
+def test_a_lone_year_gets_a_dot():
+    axes, years = Figure().add_subplot(), np.array([1950, 1960, 1961, 1970, 1980, 1981, 1990])
+    marks.broken_line(axes, years, years / 100, 1, color="red")
+    (dots,) = (line for line in axes.lines if line.get_marker() == "o")
+    assert list(dots.get_xdata()) == [1950, 1970, 1990]
+
+
+def test_the_first_page_holds_however_long_its_answers(demo, tmp_path):
+    results = load(demo / "work/results.pickle")
+    svgs = {name: (demo / f"figures/{name}.svg").read_text() for name in PER_RUN}
+    document = replace(compose(results, svgs), sections=[], title=f"{LONG_NAME} " * 2)
+    longer = [replace(a, text=f"{a.text} {LONG_NAME * 3}") for a in document.answers]
+    (tmp_path / "long.pdf").write_bytes(to_pdf(replace(document, answers=longer)))
+    first = pdf_pages(tmp_path / "long.pdf")[0]
+    assert "Figure 1" in first and "UKCP18" in first
+
+
+def test_real_cards_and_table_mark_what_is_not_like_the_rest(real):
+    results = load(real / "work/results.pickle")
+    latest = answers(results, "newtonrigg")[-1]
+    assert latest.headline.endswith("(estimated)") and "estimates, not readings" in latest.text
+    assert "estimate" not in answers(results, "oxford")[-1].text
+    assert "Yes across the UK" in answers(results, "whitby")[2].headline
+    levels = [row[2] for row in station_table(results).rows]
+    assert {("‡" in cell.text, cell.order is None) for cell in levels} == {
+        (True, True),
+        (False, False),
+    }
 
 
 def test_a_daily_record_gets_hot_days(tmp_path, legible):
@@ -147,6 +277,11 @@ def test_the_headline_rate_is_not_a_line_that_the_data_reject(tmp_path):
 )
 def test_ranks_in_words(rank, words):
     assert notation.ranked(rank, 60) == words
+
+
+def test_a_tie_counts_from_either_end():
+    assert notation.ranked(1, 60, ties=1) == "equal warmest"
+    assert notation.ranked(58, 60, ties=2) == "equal coldest"
 
 
 def test_the_real_report(real, legible):

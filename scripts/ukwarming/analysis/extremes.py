@@ -29,7 +29,9 @@ def add_extremes(tables: Tables, subject: Subject) -> None:
         tables.add(rows.Count(subject.id, name, days.index.to_numpy(), days.to_numpy()))
         tables.add(rows.Curve(subject.id, name, *astuple(curve)))
 
-    if not frost:
+    if subject.about.kind == "estimate":
+        tables.leave_out(subject.id, "frost", "frost is too local to estimate between stations")
+    elif not frost:
         tables.leave_out(subject.id, "frost", "it has no frost counts (the af column)")
     for period, since in periods.items() if frost else ():
         with tables.attempt("frost", subject.id, period=period):

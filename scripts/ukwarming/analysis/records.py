@@ -9,7 +9,6 @@ from ukwarming.analysis.rows import Annual, Latest
 from ukwarming.analysis.subject import Subject
 from ukwarming.analysis.tables import Tables
 from ukwarming.data.dates import MONTH_NAMES
-from ukwarming.models.features import SEASONS
 from ukwarming.models.series import Monthly, label
 from ukwarming.variables import Variable
 
@@ -25,7 +24,12 @@ class Periods:
     value: np.ndarray
     anomaly: np.ndarray
     adjusted: np.ndarray
+    ranks: tuple[np.ndarray, np.ndarray]
+    """As recorded, and as adjusted."""
     provisional: np.ndarray
+    """In any month."""
+    estimated: np.ndarray
+    """In every month. Only temperatures are flagged."""
 
 
 def add_records(tables: Tables, subject: Subject, variable: Variable) -> None:
@@ -34,16 +38,15 @@ def add_records(tables: Tables, subject: Subject, variable: Variable) -> None:
         found = _like_the_latest(subject, variable, span)
         if not len(found.end):
             continue
-        values = found.value, found.anomaly, found.adjusted
-        ranks = _ranks(found.anomaly), _ranks(found.adjusted)
+        values, ranks = (found.value, found.anomaly, found.adjusted), found.ranks
         if span == "year":
             tables.add(Annual(*key, found.end // 12 + 1970, *values, *ranks, found.provisional))
-        best = found.adjusted.argmax()
+        best = ranks[1].argmin()
         tables.add(
             Latest(
                 *key,
                 span=span,
-                name=_name(span, found.end[-1]),
+                name=_name(subject, span, found.end[-1]),
                 end=label(found.end[-1]),
                 value=found.value[-1],
                 anomaly=found.anomaly[-1],
@@ -51,9 +54,11 @@ def add_records(tables: Tables, subject: Subject, variable: Variable) -> None:
                 rank=ranks[0][-1],
                 adjusted_rank=ranks[1][-1],
                 out_of=len(found.end),
-                record=_name(span, found.end[best]),
+                record=_name(subject, span, found.end[best]),
                 record_anomaly=found.adjusted[best],
                 provisional=found.provisional[-1],
+                estimated=found.estimated[-1],
+                ties=int((ranks[1][:-1] == ranks[1][-1]).sum()),
             )
         )
 
@@ -77,13 +82,24 @@ def _like_the_latest(subject: Subject, variable: Variable, span: Span) -> Period
             return 100 * departure / np.where(normal > 0, normal, np.nan)
         return departure
 
+    def flagged(flag: str) -> np.ndarray:
+        """How many of each period's months have it."""
+        return np.isin(index[within], subject.flagged.get(flag, [])).sum(axis=1)
+
+    adjusted = subject.adjusted[variable.name]
     value = getattr(recorded.values[within], variable.from_days)(axis=1)
     return Periods(
         index[ends],
         value if subject.absolute else value * np.nan,
         anomalies(recorded),
-        anomalies(subject.adjusted[variable.name]),
-        np.isin(index[within], subject.flagged.get("provisional", [])).sum(axis=1) > 0,
+        anomalies(adjusted),
+        # By value, since a month that is normally dry has no percentage.
+        (
+            _ranks(recorded.values[within].mean(axis=1)),
+            _ranks(adjusted.values[within].mean(axis=1)),
+        ),
+        flagged("provisional") > 0,
+        (flagged("estimated") == months) & (variable.trend == "anomaly"),
     )
 
 
@@ -93,9 +109,9 @@ def _ranks(values: np.ndarray) -> np.ndarray:
     return np.sort(falling).searchsorted(falling) + 1
 
 
-def _name(span: Span, end: int) -> str:
+def _name(subject: Subject, span: Span, end: int) -> str:
     year, month = end // 12 + 1970, end % 12
     if span == "season":
-        season = SEASONS[(month + 1) // 3 % 4]
-        return f"winter {year - 1}–{year}" if season == "winter" else f"{season} {year}"
+        season = subject.seasons[(month + 1) // 3 % 4]
+        return f"{season} {year - 1}–{year}" if month == 1 else f"{season} {year}"
     return f"{MONTH_NAMES[month]} {year}" if span == "month" else str(year)

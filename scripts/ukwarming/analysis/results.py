@@ -40,6 +40,11 @@ class Results:
         return {site.station: site for site in self.stations}
 
     @cached_property
+    def weather_stations(self) -> list[Tables]:
+        """The rows of each of `stations` that is not a region or a reanalysis."""
+        return [self.of[id_] for id_ in self.sites if self.of[id_].about.kind == "station"]
+
+    @cached_property
     def joint(self) -> str | None:
         """The id of the series that stations are compared with."""
         return next((id_ for id_ in (UK, AVERAGE) if self.of[id_].find(Trend)), None)

@@ -54,6 +54,8 @@ class About(Row):
     simulated: bool
     credits: tuple[str, ...]
     note: str = ""
+    southern: bool = False
+    """Whether its winter is June to August."""
 
     @property
     def years(self) -> str:
@@ -172,6 +174,8 @@ class Latest(Row, table="latest"):
     record: str
     record_anomaly: float
     provisional: bool
+    estimated: bool
+    ties: int
 
 
 class Model(Row, table="models"):

@@ -18,6 +18,10 @@ class Scope:
     baseline: tuple[int, int] = BASELINE
     hot_day: float = 25
 
+    @property
+    def baseline_years(self) -> str:
+        return "{}–{}".format(*self.baseline)
+
     def shortfall(self, series: Monthly) -> str:
         """Why a series cannot be compared over the common period; empty if it can."""
         first = (self.since - 1970) * 12

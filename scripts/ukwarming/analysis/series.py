@@ -55,8 +55,8 @@ def _add_seasons(tables: Tables, subject: Subject, variable: Variable) -> None:
             tables.add(
                 rows.Contrast(subject.id, period, f"{prefix}seasons_differ", None, fit.p, "")
             )
-            for season in SEASONS:
-                rate = getattr(fit, season)
+            for northern, season in zip(SEASONS, subject.seasons):
+                rate = getattr(fit, northern)
                 tables.add(rows.Contrast(subject.id, period, prefix + season, rate, rate.p, unit))
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 from ukwarming.analysis.rows import About
 from ukwarming.analysis.scope import Scope
 from ukwarming.data.station import Site, Station
+from ukwarming.models.features import SEASONS
 from ukwarming.models.series import Monthly
 from ukwarming.network.adjustment import AdjustedStation
 from ukwarming.variables import TEMPERATURES, TMEAN, VARIABLES
@@ -38,6 +39,11 @@ class Subject:
         """Whether its values are measurements, and not only departures from normal."""
         return self.about.kind not in ("joint", "estimate")
 
+    @property
+    def seasons(self) -> list[str]:
+        """Their names in its hemisphere, starting with December to February."""
+        return [*SEASONS[2:], *SEASONS[:2]] if self.about.southern else [*SEASONS]
+
     @classmethod
     def of(cls, station: Station, adjusted: AdjustedStation, scope: Scope) -> "Subject":
         monthly = station.monthly
@@ -61,6 +67,7 @@ def introduce(
 ) -> About:
     """`sites` are those whose data it rests on."""
     tmean, credits = series[TMEAN.name], tuple(dict.fromkeys(site.credit for site in sites))
+    baseline, southern = scope.baseline_of(tmean), all((site.latitude or 0) < 0 for site in sites)
     return About(
-        id_, name, kind, *tmean.span, scope.baseline_of(tmean), sites[0].simulated, credits, note
+        id_, name, kind, *tmean.span, baseline, sites[0].simulated, credits, note, southern
     )

@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 from ukwarming.analysis import rows
 from ukwarming.analysis.tables import Tables
 from ukwarming.errors import CannotFit
+from ukwarming.figures import marks
 from ukwarming.figures import notation as num
 from ukwarming.figures import style as st
 from ukwarming.figures.plot import Plot
@@ -17,10 +18,10 @@ def counts_plot(own: Tables, days: rows.Count, what: str, subtitle: str, colour:
     def draw() -> Figure:
         figure = st.canvas(2.4)
         axes = st.panel(figure, right=st.WIDTH - 0.8)
-        st.boxes(axes, days.year, 0, 0.8, days.days, colour)
-        st.band(axes, curve, st.INK)
+        marks.boxes(axes, days.year, 0, 0.8, days.days, colour)
+        marks.band(axes, curve, st.INK)
         axes.set_ylim(0, 1.05 * max(days.days.max(initial=0), curve.high[-1]))
-        st.end_labels(axes, [(now, f"{now:.0f} days\nin {last:.0f}", st.INK)])
+        marks.end_labels(axes, [(now, f"{now:.0f} days\nin {last:.0f}", st.INK)])
         return figure
 
     return Plot(

@@ -1,8 +1,7 @@
 """Numbers and lists as a reader should see them, in figures and reports alike."""
 
-import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from ukwarming.analysis.rows import About
@@ -24,6 +23,11 @@ def interval(low: float, high: float, places: int = 2) -> str:
     return f"{decimal(low, places)} to {decimal(high, places)}"
 
 
+def spread(values: Sequence[float]) -> str:
+    """From the least to the greatest, or one number if they look the same."""
+    return " to ".join(dict.fromkeys(map(decimal, (min(values), max(values)))))
+
+
 def estimate(found: Estimate, unit: str = "", places: int = 2, signed: bool = False) -> str:
     """As in 0.29 °C a decade (0.22 to 0.36), with a further place if the range needs it."""
     places += found.high - found.low < 3 / 10**places
@@ -36,10 +40,10 @@ def percent(share: Estimate) -> str:
     return estimate(share.through(lambda value: 100 * value), "%", 0)
 
 
-def p_value(p: float, symbol: str = "p") -> str:
+def p_value(p: float) -> str:
     if p < 0.001:
-        return f"{symbol} < 0.001"
-    return f"{symbol} = {p:.3f}" if p < 0.06 else f"{symbol} = {p:.2f}"
+        return "p < 0.001"
+    return f"p = {p:.3f}" if p < 0.06 else f"p = {p:.2f}"
 
 
 def sign(found: Estimate) -> int:
@@ -60,6 +64,15 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def share(number: int, total: int) -> str:
+    """Of stations: none of the 30 stations, 22 of the 37 stations, both stations."""
+    if number == total:
+        return {1: "the one station", 2: "both stations"}.get(total, f"all {total:,} stations")
+    if not number and total < 3:
+        return "neither station" if total == 2 else "no station"
+    return f"{number:,} of the {total:,} stations" if number else f"none of the {total:,} stations"
+
+
 def listing(items: Iterable[str], most: int = 8, last: str = "and") -> str:
     words = list(items)
     if len(words) > most:
@@ -73,7 +86,7 @@ def sentences(*parts: str) -> str:
 
 def reason(why: str) -> str:
     """One of `left_out`'s reasons, as a sentence."""
-    why = re.sub("^it ", "the record ", re.sub("^too short", "it is too short", why))
+    why = re.sub("^it (?!is a )", "the record ", re.sub("^too short", "it is too short", why))
     return f"{why[0].upper()}{why[1:]}."
 
 
@@ -95,21 +108,24 @@ def warmed(rate: Estimate) -> str:
 
 
 def from_average(anomaly: Estimate | float, baseline: str = "") -> str:
-    """As in 1.6 °C above the 1961–1990 average (1.2 to 2.0)."""
+    """As in 1.6 °C (1.2 to 2.0) above the 1961–1990 average."""
     value = anomaly.value if isinstance(anomaly, Estimate) else anomaly
-    average = f"the {baseline} average" if baseline else "it"
-    text = f"{abs(value):.1f} °C {'below' if value < 0 else 'above'} {average}"
-    if not isinstance(anomaly, Estimate):
-        return text
-    low, high = (-anomaly.high, -anomaly.low) if value < 0 else (anomaly.low, anomaly.high)
-    return f"{text} ({interval(low, high, 1)})"
+    average, bounds = f"the {baseline} average" if baseline else "it", ""
+    if isinstance(anomaly, Estimate):
+        low, high = (-anomaly.high, -anomaly.low) if value < 0 else (anomaly.low, anomaly.high)
+        bounds = f" ({interval(low, high, 1)})"
+    elif not round(value, 1):
+        return f"within 0.1 °C of {average}"
+    return f"{abs(value):.1f} °C{bounds} {'below' if value < 0 else 'above'} {average}"
 
 
-def ranked(rank: int, out_of: float = math.inf) -> str:
-    """From whichever end is nearer: warmest, third warmest, 12th coldest."""
-    rank, word = (int(out_of) + 1 - rank, "coldest") if rank > out_of / 2 + 1 else (rank, "warmest")
+def ranked(rank: int, out_of: int, ties: int = 0) -> str:
+    """From whichever end is nearer: warmest, equal third warmest, 12th coldest."""
+    from_coldest = out_of + 1 - rank - ties
+    rank, word = (from_coldest, "coldest") if from_coldest < rank else (rank, "warmest")
     suffix = {1: "st", 2: "nd", 3: "rd"}.get(0 if rank % 100 in (11, 12, 13) else rank % 10, "th")
-    return sentences(_ORDINALS[rank - 1] if rank < 10 else f"{rank}{suffix}", word)
+    place = _ORDINALS[rank - 1] if rank < 10 else f"{rank}{suffix}"
+    return sentences("equal" * bool(ties), place, word)
 
 
 def difference_between(things: str, p: float) -> str:
@@ -119,4 +135,4 @@ def difference_between(things: str, p: float) -> str:
 
 def capital(text: str) -> str:
     """Only of our own words, since a user's name stays as it was typed."""
-    return re.sub(r"^(the|at|in|for) ", lambda word: word[0].title(), text)
+    return re.sub(r"^(the|at|in|for|across) ", lambda word: word[0].title(), text)

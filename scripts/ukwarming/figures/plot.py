@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 
 import matplotlib as mpl
@@ -14,6 +14,7 @@ from ukwarming.analysis.tables import Tables
 from ukwarming.errors import CannotFit
 from ukwarming.figures import images
 from ukwarming.figures import style as st
+from ukwarming.figures.credits import credit_for, series_in
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Plot:
     rows: Sequence[Row]
     """The numbers that it draws."""
     draw: Callable[[], Figure]
+    credit: str = ""
+    """`plan` works it out from the rows."""
 
     @property
     def alt(self) -> str:
@@ -36,11 +39,15 @@ class Plot:
 def plan(name: str, about: Tables | Results) -> Plot:
     """Raises CannotFit, with the reason, where there is nothing to draw."""
     folder = "per_run" if isinstance(about, Results) else "per_station"
-    return import_module(f"ukwarming.figures.{folder}.{name}").plot(about)
+    plot = import_module(f"ukwarming.figures.{folder}.{name}").plot(about)
+    used = series_in(plot.rows, about)
+    if any(series.kind == "estimate" for series in used):
+        plot = replace(plot, subtitle=f"{plot.subtitle}. Estimated between stations")
+    return replace(plot, credit=credit_for(set(map(type, plot.rows)), used))
 
 
 def render(name: str, about: Tables | Results, credit: str) -> dict[str, bytes]:
-    """The figure in each format."""
+    """The figure in each format. `credit` is for one that cannot be drawn."""
     try:
         plot = plan(name, about)
     except CannotFit as why:
@@ -49,7 +56,7 @@ def render(name: str, about: Tables | Results, credit: str) -> dict[str, bytes]:
         figure = plot.draw()
         for axes in filter(lambda axes: axes.axison, figure.axes):
             st.draw_scales(axes)
-        st.label(figure, plot.title, plot.subtitle, credit)
+        st.label(figure, plot.title, plot.subtitle, plot.credit or credit)
         return {"svg": images.as_svg(figure), "png": images.as_png(figure)}
 
 

@@ -29,6 +29,8 @@ class Picture:
     caption: str
     rows: Sequence[Row]
     """The numbers that it draws."""
+    credit: str
+    """For when it is saved from the page."""
     kind: str = "picture"
 
 

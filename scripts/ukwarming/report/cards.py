@@ -3,7 +3,7 @@
 from ukwarming.analysis.results import Results
 from ukwarming.analysis.rows import Town
 from ukwarming.figures import notation as num
-from ukwarming.report.answers import answers, level_headline, rate_headline
+from ukwarming.report.answers import answers, level, rate
 from ukwarming.report.blocks import Answer
 from ukwarming.report.sections import extremes, sites
 
@@ -23,19 +23,19 @@ def town_card(results: Results, town: Town) -> list[Answer]:
     return [
         Answer(
             "How much warmer is it?",
-            level_headline(town.level, baseline),
+            level.headline(town.level, baseline),
             f"In {town.year} the estimated climate in {town.name} stood "
             f"{num.from_average(town.level, baseline)}.",
         ),
         Answer(
             "How fast is it warming?",
-            f"{rate_headline(town.rate)} over {years}",
-            f"Over {years} {town.name} {num.warmed(town.rate)}.",
+            rate.headline(town.rate, years),
+            f"Over {years}, {town.name} {num.warmed(town.rate)}.",
         ),
         Answer(
             "Where does this come from?",
             "",
-            f"It is an estimate between weather stations, above all {stations}. "
+            f"It is an estimate from weather stations, chiefly {stations}. "
             "The ranges allow for that.",
         ),
     ]

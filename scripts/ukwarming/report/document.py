@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ukwarming.analysis.results import Results
 from ukwarming.data.names import UK
 from ukwarming.errors import CannotFit
+from ukwarming.figures.credits import warning
 from ukwarming.figures.plot import plan, without_credit
 from ukwarming.report import sources
 from ukwarming.report.answers import answers
@@ -28,7 +29,9 @@ def compose(results: Results, svgs: dict[str, str]) -> Document:
             plot = plan(name, results)
         except CannotFit:
             return None
-        return Picture(name, without_credit(svgs[name]), plot.alt, plot.caption, plot.rows)
+        return Picture(
+            name, without_credit(svgs[name]), plot.alt, plot.caption, plot.rows, plot.credit
+        )
 
     def blocks(parts: list[Part]) -> Iterator[Block]:
         return filter(None, (picture(p.name) if isinstance(p, Drawing) else p for p in parts))
@@ -47,7 +50,7 @@ def compose(results: Results, svgs: dict[str, str]) -> Document:
     return Document(
         title=sources.title(results),
         dateline=sources.dateline(results),
-        warning=sources.warning(results.own.about),
+        warning=warning(results.own.about),
         answers=answers(results, results.focus),
         lead=picture("lead"),
         note=METHOD["ranges"],

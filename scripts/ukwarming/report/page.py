@@ -107,7 +107,8 @@ def _chart(own: Tables, svg: str) -> dict[str, str] | None:
     except CannotFit:
         return None
     numbers = to_one_csv(plot.rows, own.about)
-    return {"svg": without_credit(svg), "alt": plot.alt, "caption": plot.caption, "csv": numbers}
+    words = {"alt": plot.alt, "caption": plot.caption, "credit": plot.credit}
+    return words | {"svg": without_credit(svg), "csv": numbers}
 
 
 def _json(value: object) -> str:

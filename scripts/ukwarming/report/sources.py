@@ -5,11 +5,12 @@ from collections import defaultdict
 
 from ukwarming.analysis import rows
 from ukwarming.analysis.results import Results
-from ukwarming.data import towns
 from ukwarming.data.names import UK
 from ukwarming.figures import notation as num
+from ukwarming.figures.credits import credit as credit
+from ukwarming.figures.credits import credit_for
 
-SIMULATED = "Simulated data: these are not observations."
+_MONTHS_NAMED = 3
 _LEADS = {"reading": "Not read", "everything": "Left out"}
 
 
@@ -18,34 +19,17 @@ def title(results: Results) -> str:
     return f"Warming {num.where(about)}{': an estimate' if about.kind == 'estimate' else ''}"
 
 
-def warning(about: rows.About) -> str:
-    return SIMULATED if about.simulated else ""
-
-
-def credit(*used: rows.About) -> str:
-    """For the foot of a figure."""
-    each = (text or "From data supplied by the user." for about in used for text in about.credits)
-    estimated = [
-        f"Values for {about.name} are estimates." for about in used if about.kind == "estimate"
-    ]
-    return num.sentences(warning(used[0]) or " ".join(dict.fromkeys(each)), *estimated)
-
-
 def credits(results: Results) -> str:
-    named = results.tables.find(rows.Town) or results.own.about.kind == "estimate"
-    return num.sentences(
-        credit(*results.tables.all(rows.About)),
-        "The coastline is from Natural Earth." if results.joint == UK else "",
-        towns.CREDIT if named else "",
-    )
+    kinds: list[type] = [kind for kind in (rows.Reference, rows.Town) if results.tables.find(kind)]
+    # The page has its map even where no land can be coloured.
+    kinds += [rows.MapCells] if results.joint == UK else []
+    return credit_for(kinds, results.tables.all(rows.About))
 
 
 def dateline(results: Results) -> str:
-    about, site, count = results.own.about, results.own.find(rows.Site), len(results.stations)
-    kinds = {results.of[station].about.kind for station in results.sites}
-    source = (
-        f" from {count:,} {'stations' if kinds == {'station'} else 'series'}" if count > 1 else ""
-    )
+    about, count = results.own.about, len(results.stations)
+    noun = "stations" if len(results.weather_stations) == count else "series"
+    source = f" from {count:,} {noun}" if count > 1 else ""
     ended = f"The record {num.where(about)} ends in {num.month(about.end)}."
     weights = sorted(
         (row for row in results.tables.all(rows.Weight) if row.series == about.station),
@@ -55,9 +39,8 @@ def dateline(results: Results) -> str:
     return num.sentences(
         f"Data{source} to {num.month(results.newest)}.",
         ended if about.end != results.newest else "",
-        "The latest months are provisional." if site and site.provisional_months else "",
         about.note,
-        f"Every value for {about.name} is an estimate between stations, above all {nearest}."
+        f"Every value for {about.name} is estimated from weather stations, chiefly {nearest}."
         if about.kind == "estimate"
         else "",
     )
@@ -76,14 +59,20 @@ def left_out(results: Results, *analyses: str) -> list[str]:
         elif results.joint == UK or analysis != "UK series":
             lead = _LEADS.get(analysis, f"Left out of the {analysis}")
             reason = re.sub("^it ", "each ", reason) if len(names) > 1 else reason
-            lines.append(f"{lead}: {num.listing(names, 20)} ({reason}).")
+            everyone = len(names) > 2 and names.keys() == {site.name for site in results.stations}
+            lines.append(
+                f"{lead}: {'every station' if everyone else num.listing(names, 20)} ({reason})."
+            )
     return lines
 
 
 def impossible_months(results: Results) -> list[str]:
-    return [
-        f"Left out at {site.name}: "
-        f"{num.listing((f'{num.month(row.month)}, as {row.reason}' for row in months), 4)}."
-        for site in results.stations
-        if (months := results.of[site.station].all(rows.ImpossibleMonth))
-    ]
+    lines = []
+    for site in results.stations:
+        months = results.of[site.station].all(rows.ImpossibleMonth)
+        named = [f"{num.month(row.month)}, as {row.reason}" for row in months[:_MONTHS_NAMED]]
+        if more := len(months) - len(named):
+            named.append(f"and {more:,} more")
+        if named:
+            lines.append(f"Left out at {site.name}: {'; '.join(named)}.")
+    return lines

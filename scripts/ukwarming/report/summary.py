@@ -4,17 +4,18 @@ from collections import Counter, defaultdict
 
 from ukwarming.analysis.changes import Change
 from ukwarming.analysis.results import Results
-from ukwarming.analysis.rows import Latest
 from ukwarming.data.names import UK
 from ukwarming.figures import notation as num
+from ukwarming.figures.credits import warning
 from ukwarming.report import sources
-from ukwarming.report.answers import answers, standing
+from ukwarming.report.answers import answers
+from ukwarming.report.answers.latest import rankable, standing
 
 
 def closing_lines(results: Results, changes: list[Change]) -> list[str]:
-    several, unchecked = len(results.stations) > 1, results.of[UK].why_not("reference")
+    several, unchecked = len(results.weather_stations) > 1, results.of[UK].why_not("reference")
     lines = [
-        sources.warning(results.own.about),
+        warning(results.own.about),
         f"{sources.title(results)}. {sources.dateline(results)}",
         *sources.left_out(results, "reading", "everything", *["UK series"] * several),
         *sources.impossible_months(results),
@@ -49,18 +50,21 @@ def _changes(results: Results, changes: list[Change]) -> list[str]:
 def _news(results: Results, changes: list[Change]) -> list[str]:
     """How the periods that the new months completed rank at the focus, and any records."""
     new = {(row.station, row.when) for row in changes if row.change == "new month"}
-    months, about = {month for _, month in new}, results.own.about
+    about, joint = results.own.about, results.focus not in results.sites
+    months = {month for station, month in new if joint or station == results.focus}
     lines = [
         f"{row.name.capitalize()} {num.where(about)} was "
         f"{num.from_average(row.adjusted_anomaly, about.baseline)}, the {standing(row)}"
-        f"{' (provisional)' * bool(row.provisional)}."
-        for row in results.own.all(Latest)
+        f"{' (estimated)' * bool(row.estimated)}{' (provisional)' * bool(row.provisional)}."
+        for row in rankable(results.own)
         if row.end in months
     ]
     records = defaultdict(list)
-    for row in results.tables.all(Latest):
-        if (row.station, row.end) in new and row.adjusted_rank == 1 < row.out_of:
-            records[row.name].append(results.name(row.station))
+    for row in rankable(results.tables):
+        if (row.station, row.end) in new and row.adjusted_rank == 1 and not row.ties:
+            records[row.name].append(
+                results.name(row.station) + " (estimated)" * bool(row.estimated)
+            )
     lines += [
         f"{name.capitalize()} was the warmest on record at {num.listing(stations, 5)}."
         for name, stations in records.items()

@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 from ukwarming.analysis import rows
 from ukwarming.analysis.results import Results
 from ukwarming.errors import CannotFit
+from ukwarming.figures import marks
 from ukwarming.figures import notation as num
 from ukwarming.figures import style as st
 from ukwarming.figures.notation import PER_DECADE
@@ -25,25 +26,25 @@ def plot(results: Results) -> Plot:
         figure = st.canvas(min(4.7, 1.6 + 0.12 * len(compared)))
         rates, gaps = (st.panel(figure, x, x + 2.5, top=0.85, grid="x") for x in (1.35, 4.1))
         chosen = [st.WARM if row.station == results.focus else st.MUTED for row in compared]
-        st.intervals(rates, [trend.rate for trend in trends], chosen)
+        marks.intervals(rates, [trend.rate for trend in trends], chosen)
         distinct = [st.INK if row.q < SOME_EVIDENCE else st.GREY for row in compared]
-        st.intervals(gaps, [row.difference for row in compared], distinct)
+        marks.intervals(gaps, [row.difference for row in compared], distinct)
         for axes, line in (rates, joint.rate.value), (gaps, 0):
             axes.axvline(line, color=st.INK, linewidth=0.8, dashes=(3, 2))
         rates.set_title("Rate")
         gaps.set_title(f"Difference from {name}")
-        st.row_labels(rates, _labels(results), 7.5, results.own.about.name)
+        marks.row_labels(rates, _labels(results), 7.5, results.own.about.name)
         return figure
 
     warming = sum(num.sign(trend.rate) > 0 for trend in trends)
     differing = sum(row.q < SOME_EVIDENCE for row in compared)
     return Plot(
-        f"Warming is clear at {warming:,} of {num.count(len(compared), 'station')}; "
+        f"Warming is clear at {num.share(warming, len(compared))}; "
         f"{differing or 'none'} {'stand' if differing > 1 else 'stands'} out from {name}",
         f"Mean temperature, {joint.years}, {PER_DECADE}, with 95% ranges",
         f"The dashed lines mark {name}. Differences are known better than rates, because shared "
         "weather cancels."
-        + (" Bold ones stand out after allowing for the number of tests." if differing else ""),
+        + (" Dark ones stand out after allowing for the number of tests." if differing else ""),
         [*trends, joint, *compared],
         draw,
     )

@@ -8,5 +8,5 @@ from ukwarming.figures.plot import Plot
 
 def plot(results: Results) -> Plot:
     days = find_counts(results.own, "frost_days", "frost")
-    subtitle = "Days of air frost in each complete winter, July to June"
+    subtitle = "Days of air frost in each complete year, July to June"
     return counts_plot(results.own, days, "Frost days", subtitle, st.PALE_COOL)

@@ -4,6 +4,7 @@ from matplotlib.figure import Figure
 
 from ukwarming.analysis import rows
 from ukwarming.analysis.results import Results
+from ukwarming.figures import marks
 from ukwarming.figures import style as st
 from ukwarming.figures.per_station import stations
 from ukwarming.figures.plot import Plot
@@ -21,8 +22,8 @@ def plot(results: Results) -> Plot:
         if reference:
             axes.plot(reference.year, reference.met_office, color=st.PALE_COOL, linewidth=3.2)
             labels.append((reference.met_office[-1], "Met Office", st.COOL))
-        st.broken_line(axes, annual.year, annual.adjusted_anomaly, 1, color=st.WARM, linewidth=1)
-        st.end_labels(axes, labels, 0.18)
+        marks.broken_line(axes, annual.year, annual.adjusted_anomaly, 1, color=st.WARM, linewidth=1)
+        marks.end_labels(axes, labels, 0.18)
         return figure
 
     text = "The red line is the joint series."

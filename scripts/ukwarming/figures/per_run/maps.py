@@ -16,6 +16,7 @@ from ukwarming.data import land
 from ukwarming.data.border import in_uk
 from ukwarming.data.names import UK
 from ukwarming.errors import CannotFit
+from ukwarming.figures import marks
 from ukwarming.figures import style as st
 from ukwarming.figures.notation import PER_DECADE, decimal
 from ukwarming.figures.plot import Plot
@@ -34,19 +35,19 @@ def plot(results: Results) -> Plot:
         raise CannotFit(results.of[UK].why_not("towns and maps"))
     in_series = {row.station for row in results.tables.all(rows.Weight) if row.series == UK}
     # A level from other years cannot be set beside the map's.
-    baseline = "{}–{}".format(*results.scope.baseline)
+    baseline = results.scope.baseline_years
     levels = [
         row
         for row in results.tables.all(rows.Level)
         if row.station in in_series and row.baseline == baseline and row.year >= cells.year - 1
     ]
-    ring = f"; the ring is {st.short(results.own.about.name, 30)}" if _focus(results) else ""
+    ring = f"; the ring is {marks.short(results.own.about.name, 30)}" if _focus(results) else ""
     return Plot(
         _title(cells),
         f"Mean temperature, estimated between stations. Dots are their own adjusted values{ring}",
         f"A typical place’s rate is known to ±{2 * np.nanmedian(cells.rate_se):.2f} {PER_DECADE}, "
         f"and its warming to ±{2 * np.nanmedian(cells.level_se):.1f} °C. Colours fade to grey far "
-        "from stations, where the error of interpolation is half as large again as at its least.",
+        "from stations, where the estimate is poorest.",
         [cells, *results.compared, *levels],
         lambda: _draw(results, cells, levels),
     )
@@ -68,10 +69,10 @@ def _title(cells: rows.MapCells) -> str:
 
 
 def _draw(results: Results, cells: rows.MapCells, levels: list[rows.Level]) -> Figure:
-    figure, (first, last) = st.canvas(HEIGHT), results.scope.baseline
+    figure, baseline = st.canvas(HEIGHT), results.scope.baseline_years
     rates = {row.station: row.rate for row in results.compared}
     warming = {row.station: row.level.value for row in levels}
-    since, against = f"Rate since {cells.first_year}", f"°C from {first}–{last} to {cells.year}"
+    since, against = f"Rate since {cells.first_year}", f"°C from {baseline} to {cells.year}"
     for left, title, unit, values, dots in (
         (st.MARGIN, since, PER_DECADE, cells.rate, rates),
         (st.WIDTH / 2 + st.MARGIN, "Warming so far", against, cells.level, warming),
@@ -86,7 +87,7 @@ def _draw(results: Results, cells: rows.MapCells, levels: list[rows.Level]) -> F
         labels = [decimal(edge, places) for edge in edges[1:-1]]
         if len(labels) > 6:
             labels[1::2] = [""] * (len(labels) // 2)
-        st.colour_key(figure, left, left + 1.7, 1.01, colours, labels, "")
+        marks.colour_key(figure, left, left + 1.7, 1.01, colours, labels, "")
     return figure
 
 

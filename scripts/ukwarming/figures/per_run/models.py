@@ -4,6 +4,7 @@ from matplotlib.figure import Figure
 
 from ukwarming.analysis import rows
 from ukwarming.analysis.results import Results
+from ukwarming.figures import marks
 from ukwarming.figures import notation as num
 from ukwarming.figures import style as st
 from ukwarming.figures.notation import PER_DECADE, decimal
@@ -26,19 +27,18 @@ def plot(results: Results) -> Plot:
         figure, labels = st.canvas(2.6), []
         axes = st.panel(figure, right=st.WIDTH - 1.3)
         axes.plot(annual.year + 0.5, annual.adjusted_anomaly, "o", color=st.GREY, markersize=2.6)
-        st.band(axes, curves[0], st.INK)
+        marks.band(axes, curves[0], st.INK)
         for row, curve in zip(models, curves):
             colour, dashes = LOOKS[row.model]
             axes.plot(curve.time, curve.value, color=colour, dashes=dashes, linewidth=1.3)
             text = f"{row.model.title()}\nends at {decimal(row.rate_now.value, signed=True)}/decade"
             labels.append((curve.value[-1], text, colour))
-        st.end_labels(axes, labels, 0.34)
+        marks.end_labels(axes, labels, 0.34)
         return figure
 
-    low, *_, high = sorted(row.rate_now.value for row in models)
     return Plot(
         f"Three models put the latest rate {num.where(own.about)} at "
-        f"{num.interval(low, high)} {PER_DECADE}",
+        f"{num.spread([row.rate_now.value for row in models])} {PER_DECADE}",
         f"Annual mean temperature, °C from the {own.about.baseline} average",
         "Compare the gaps between the lines with the scatter of the years and with the straight "
         "line’s 95% range. A curve always fits a little better, and is least sure at its ends.",

@@ -4,6 +4,7 @@ from matplotlib.figure import Figure
 
 from ukwarming.analysis import rows
 from ukwarming.analysis.results import Results
+from ukwarming.figures import marks
 from ukwarming.figures import notation as num
 from ukwarming.figures import style as st
 from ukwarming.figures.plot import Plot
@@ -19,7 +20,7 @@ def plot(results: Results) -> Plot:
 
     def draw() -> Figure:
         figure = st.canvas(2.2)
-        st.bars(st.panel(figure, ticks=4), annual.year, annual.anomaly, st.PALE_COOL, st.SAND)
+        marks.bars(st.panel(figure, ticks=4), annual.year, annual.anomaly, st.PALE_COOL, st.SAND)
         return figure
 
     verb = "rose" if trend.rate.value > 0 else "fell"

@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 from ukwarming.analysis import rows
 from ukwarming.analysis.results import Results
 from ukwarming.data.dates import MONTH_NAMES
+from ukwarming.figures import marks
 from ukwarming.figures import notation as num
 from ukwarming.figures import style as st
 from ukwarming.figures.notation import decimal
@@ -39,7 +40,7 @@ def plot(results: Results) -> Plot:
         by_month.set_xticks(range(1, 13, 2), [name[:3] for name in MONTH_NAMES[::2]])
 
         by_lag.set_title("Correlation by months apart, with the model’s")
-        st.boxes(by_lag, lags.lag, 0, 0.7, lags.residuals, st.GREY)
+        marks.boxes(by_lag, lags.lag, 0, 0.7, lags.residuals, st.GREY)
         by_lag.plot(lags.lag, lags.noise_model, color=st.WARM, linewidth=1.2)
         by_lag.set_xticks([1, 6, 12, 18, 24])
 

@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 from ukwarming.analysis import rows
 from ukwarming.analysis.results import Results
 from ukwarming.errors import CannotFit
+from ukwarming.figures import marks
 from ukwarming.figures import notation as num
 from ukwarming.figures import style as st
 from ukwarming.figures.plot import Plot
@@ -23,13 +24,15 @@ def plot(results: Results) -> Plot:
         else "the weather"
     )
     cycle, months = own.need(rows.Cycle, "trend"), own.need(rows.FittedMonths, "trend")
+    if cycle.amplitude.value < max(months.noise_sd.mean(), 0.05):
+        raise CannotFit("the series has next to no seasonal cycle, as with departures from normal")
 
     def draw() -> Figure:
         figure, shown = st.canvas(2.3), months.year > months.year[-1] - SHOWN_YEARS
         axes = st.panel(figure, right=st.WIDTH - 1.05)
         time, values, fitted = months.time[shown], months.value[shown], months.fitted[shown]
         axes.vlines(time, fitted, values, st.GREY, linewidth=0.6)
-        st.broken_line(axes, time, fitted, 1 / 12, color=st.WARM)
+        marks.broken_line(axes, time, fitted, 1 / 12, color=st.WARM)
         axes.plot(time, months.trend[shown], color=st.COOL, dashes=(3.5, 1.5), linewidth=1.2)
         axes.plot(time, values, "o", color=st.INK, markersize=2.4)
         labels = [
@@ -37,7 +40,7 @@ def plot(results: Results) -> Plot:
             (fitted.min(), "Trend + seasons", st.WARM),
             (months.trend[-1], "Trend alone", st.COOL),
         ]
-        st.end_labels(axes, labels, 0.2)
+        marks.end_labels(axes, labels, 0.2)
         return figure
 
     return Plot(

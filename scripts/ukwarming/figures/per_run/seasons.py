@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 from ukwarming.analysis import rows
 from ukwarming.analysis.results import Results
 from ukwarming.errors import CannotFit
+from ukwarming.figures import marks
 from ukwarming.figures import notation as num
 from ukwarming.figures import style as st
 from ukwarming.figures.notation import PER_DECADE, decimal
@@ -24,13 +25,13 @@ def plot(results: Results) -> Plot:
     def draw() -> Figure:
         figure = st.canvas(2.1)
         axes = st.panel(figure, 0.75, st.WIDTH - 0.6, top=0.7, grid="x")
-        st.intervals(axes, list(rates.values()), [st.WARM] * len(rates))
-        st.row_labels(axes, dict(enumerate(map(str.title, rates))))
+        marks.intervals(axes, list(rates.values()), [st.WARM] * len(rates))
+        marks.row_labels(axes, dict(enumerate(map(str.title, rates))))
         axes.axvline(0, color=st.MUTED, linewidth=0.6)
         axes.axvline(year.rate.value, color=st.INK, linewidth=0.8, dashes=(3, 2))
         axes.text(year.rate.value, 3.8, "Whole year", ha="center", va="bottom")
         texts = (decimal(rate.value, signed=True) for rate in rates.values())
-        st.end_labels(axes, [(n, text, st.WARM) for n, text in enumerate(texts)], 0.1)
+        marks.end_labels(axes, [(n, text, st.WARM) for n, text in enumerate(texts)], 0.1)
         return figure
 
     finding = "Rates differ" if test.p < SOME_EVIDENCE else "No detectable difference"
@@ -38,7 +39,7 @@ def plot(results: Results) -> Plot:
         f"{finding} between the seasons {num.where(own.about)}",
         f"Rate in each season, {year.years}, {PER_DECADE}, with 95% ranges",
         "Each season has a quarter of the data, so its range is wider than the whole year’s. "
-        "Winter is December to February.",
+        f"Winter is {'June to August' if own.about.southern else 'December to February'}.",
         [*found.values(), year],
         draw,
     )

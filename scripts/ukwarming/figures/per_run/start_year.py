@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 from ukwarming.analysis import rows
 from ukwarming.analysis.results import Results
 from ukwarming.errors import CannotFit
+from ukwarming.figures import marks
 from ukwarming.figures import notation as num
 from ukwarming.figures import style as st
 from ukwarming.figures.notation import PER_DECADE
@@ -25,7 +26,7 @@ def plot(results: Results) -> Plot:
     def draw() -> Figure:
         figure, labels = st.canvas(2.4), []
         left = st.panel(figure, right=3.2, top=0.85)
-        st.ribbon(left, years, rates, lows, highs, st.INK)
+        marks.ribbon(left, years, rates, lows, highs, st.INK)
         left.axhline(0, color=st.MUTED, linewidth=0.6)
         left.set_title(f"Rate, {PER_DECADE}")
         right = st.panel(figure, 3.8, st.WIDTH - 0.75, top=0.85)
@@ -38,12 +39,12 @@ def plot(results: Results) -> Plot:
         right.axhline(np.log10(SOME_EVIDENCE), color=st.MUTED, linewidth=0.6)
         right.set_yticks(np.log10([1e-3, 0.01, SOME_EVIDENCE, 1]), ["≤0.001", "0.01", "0.05", "1"])
         right.set(ylim=(-3.15, 0.15), xlim=left.get_xlim())
-        st.end_labels(right, labels, 0.16)
+        marks.end_labels(right, labels, 0.16)
         return figure
 
     return Plot(
-        f"The start year moves the rate {num.where(own.about)} from "
-        f"{num.interval(rates.min(), rates.max())} {PER_DECADE}",
+        f"Depending on the start year, the rate {num.where(own.about)} is "
+        f"{num.spread(rates)} {PER_DECADE}",
         f"Fits from each start year to {own.about.end[:4]}",
         "Later starts leave fewer years, so the 95% range widens. On the right, a test finds a "
         "change only below the line at 0.05; a steep stretch means that a few years decide it.",

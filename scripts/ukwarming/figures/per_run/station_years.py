@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from ukwarming.analysis import rows
 from ukwarming.analysis.results import Results
 from ukwarming.errors import CannotFit
+from ukwarming.figures import marks
 from ukwarming.figures import style as st
 from ukwarming.figures.notation import decimal
 from ukwarming.figures.plot import Plot
@@ -18,11 +19,13 @@ CLASS_EDGES = np.array([-1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2])
 def plot(results: Results) -> Plot:
     joint = results.widest
     annual = joint.need(rows.Annual, "trend")
-    sites = sorted(results.stations, key=lambda site: site.latitude or 0)
+    sites = [results.sites[own.about.station] for own in results.weather_stations]
+    sites.sort(key=lambda site: site.latitude or 0)
     alike = (site.station for site in sites if site.baseline == joint.about.baseline)
     if not (shown := [row for station in alike for row in results.of[station].all(rows.Annual)]):
         raise CannotFit(f"no station covers {joint.about.baseline}")
-    shown = shown[:: -(len(shown) // -MOST_ROWS)]
+    stride = -(len(shown) // -MOST_ROWS)
+    shown, which = shown[::stride], f"One in {stride} of the" if stride > 1 else "The"
 
     def draw() -> Figure:
         figure = st.canvas(1.4 + max(1, 0.09 * len(shown)))
@@ -32,21 +35,21 @@ def plot(results: Results) -> Plot:
         classes = np.digitize(np.concatenate([row.adjusted_anomaly for row in shown]), CLASS_EDGES)
         colours = colormaps["RdBu_r"]([0.04, 0.16, 0.28, 0.4, 0.6, 0.7, 0.79, 0.89, 1.0])
         for n, colour in enumerate(colours):
-            st.boxes(axes, years[classes == n], heights[classes == n] - 0.45, 1, 0.9, colour)
+            marks.boxes(axes, years[classes == n], heights[classes == n] - 0.45, 1, 0.9, colour)
         labels = [decimal(edge, 1) for edge in CLASS_EDGES]
-        st.colour_key(figure, 1.15, 3.85, 0.56, colours, labels, "°C")
+        marks.colour_key(figure, 1.15, 3.85, 0.56, colours, labels, "°C")
         axes.set(yticks=[], ylim=(-0.8, len(shown) - 0.5))
         axes.margins(x=0)
         names = dict(enumerate(results.name(row.station) for row in shown))
-        st.row_labels(axes, names, 7, results.own.about.name)
+        marks.row_labels(axes, names, 7, results.own.about.name)
         return figure
 
     return Plot(
         f"Across these stations the warmest year so far was "
         f"{annual.year[annual.adjusted_anomaly.argmax()]}",
         f"Annual mean temperature, °C from the {joint.about.baseline} average",
-        "Stations that cover those years, from north to south where their positions are known. "
-        "Vertical stripes are weather that they share, and blank years are "
+        f"{which} stations that cover {joint.about.baseline}, from north to south where their "
+        "positions are known. Vertical stripes are weather that they share, and blank years are "
         "incomplete.",
         shown,
         draw,

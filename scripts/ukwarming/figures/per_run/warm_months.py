@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 from ukwarming.analysis import rows
 from ukwarming.analysis.results import Results
 from ukwarming.data.dates import MONTH_NAMES
+from ukwarming.figures import marks
 from ukwarming.figures import notation as num
 from ukwarming.figures import style as st
 from ukwarming.figures.plot import Plot
@@ -19,10 +20,10 @@ def plot(results: Results) -> Plot:
         figure = st.canvas(2.4)
         axes = st.panel(figure, top=0.62, grid="")
         for chosen, colour in (~months.very_warm, st.FAINT), (months.very_warm, st.WARM):
-            st.boxes(axes, months.year[chosen], months.month[chosen] - 1.42, 0.84, 0.84, colour)
+            marks.boxes(axes, months.year[chosen], months.month[chosen] - 1.42, 0.84, 0.84, colour)
         axes.set(ylim=(11.7, -0.6), yticks=[])
         axes.margins(x=0)
-        st.row_labels(axes, {n: name[:3] for n, name in enumerate(MONTH_NAMES)}, 7.5)
+        marks.row_labels(axes, {n: name[:3] for n, name in enumerate(MONTH_NAMES)}, 7.5)
         return figure
 
     return Plot(

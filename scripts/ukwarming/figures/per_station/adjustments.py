@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 from ukwarming.analysis import rows
 from ukwarming.analysis.tables import Tables
 from ukwarming.errors import CannotFit
+from ukwarming.figures import marks
 from ukwarming.figures import style as st
 from ukwarming.figures.notation import PER_DECADE, decimal
 from ukwarming.figures.plot import Plot
@@ -24,15 +25,17 @@ def plot(own: Tables) -> Plot:
         adjusted = annual.value + np.interp(annual.year, added.year, added.adjustment)
         lines = (annual.value, "Recorded", st.MUTED), (adjusted, "Adjusted", st.WARM)
         for values, _, colour in lines:
-            st.broken_line(above, annual.year, values, 1, color=colour, linewidth=1.1)
-        st.end_labels(above, [(values[-1], name, colour) for values, name, colour in lines], 0.15)
-        st.ribbon(below, added.year, added.adjustment, added.low, added.high, st.COOL)
+            marks.broken_line(above, annual.year, values, 1, color=colour, linewidth=1.1)
+        marks.end_labels(
+            above, [(values[-1], name, colour) for values, name, colour in lines], 0.15
+        )
+        marks.ribbon(below, added.year, added.adjustment, added.low, added.high, st.COOL)
         for step in moves:
             below.axvline(step.year, color=st.INK, linewidth=0.8, dashes=(3, 2))
         reach = 1.1 * max(0.3, abs(added.low).max(), abs(added.high).max())
         below.set_ylim(-reach, reach)
         above.set(xlim=below.get_xlim(), xticks=[])
-        st.end_labels(below, [(0, "Added", st.COOL)])
+        marks.end_labels(below, [(0, "Added", st.COOL)])
         return figure
 
     return Plot(

@@ -6,6 +6,7 @@ from ukwarming.analysis import rows
 from ukwarming.analysis.present import recent_rate
 from ukwarming.analysis.tables import Tables
 from ukwarming.errors import CannotFit
+from ukwarming.figures import marks
 from ukwarming.figures import notation as num
 from ukwarming.figures import style as st
 from ukwarming.figures.notation import PER_DECADE, decimal
@@ -21,11 +22,11 @@ def plot(own: Tables) -> Plot:
     def draw() -> Figure:
         figure = st.canvas(3.5)
         axes = st.panel(figure, right=st.WIDTH - 0.8)
-        st.bars(axes, annual.year + 0.5, annual.adjusted_anomaly)
+        marks.bars(axes, annual.year + 0.5, annual.adjusted_anomaly)
         if level:
-            st.band(axes, curves[0], st.INK)
+            marks.band(axes, curves[0], st.INK)
             text = f"{decimal(level.level.value, 1, signed=True)} °C\nin {level.year}"
-            st.end_labels(axes, [(level.level.value, text, st.INK)])
+            marks.end_labels(axes, [(level.level.value, text, st.INK)])
         return figure
 
     return Plot(

@@ -13,6 +13,7 @@ from ukwarming.report.blocks import (
     Drawing,
     Grid,
     Part,
+    Text,
     grid,
     paragraph,
 )
@@ -36,7 +37,7 @@ def parts(results: Results) -> list[Part]:
             sentences(f"Mean temperature, with rates in {PER_DECADE}.", METHOD["dagger"] * fragile),
         ),
         paragraph(_caveats(own)),
-        paragraph(_since(own), lead="Is it still speeding up?"),
+        _since(own),
         paragraph(_elsewhere(results), lead="At all the stations."),
         Drawing("models"),
         _models(own),
@@ -75,8 +76,8 @@ def _caveats(own: Tables) -> str:
     lines = [
         f"A smooth curve (a quadratic) is a second test. Over the whole record "
         f"{num.where(own.about)} it {'disagrees' if verdict.quadratic_disagrees else 'agrees'}: "
-        f"each decade it changes the rate by {num.estimate(row.acceleration, signed=True)}, with "
-        f"{num.p_value(row.p_quadratic)}."
+        f"it has the rate changing by {num.estimate(row.acceleration, signed=True)} each decade, "
+        f"with {num.p_value(row.p_quadratic)}."
     ]
     if not verdict.established:
         lines.append(
@@ -94,21 +95,25 @@ def _caveats(own: Tables) -> str:
     return sentences(*lines)
 
 
-def _since(own: Tables) -> str:
+def _since(own: Tables) -> Text | None:
     line, bend = (
         own.find(rows.AdjustedTrend, "common"),
         own.find(rows.AdjustedAcceleration, "common"),
     )
     if not line or not bend or line.start == own.about.start:
-        return ""
-    text = f"Within {line.years} alone there is {bend.verdict.finding} {num.where(own.about)}."
-    if bend.verdict.established or num.sign(line.rate) <= 0:
-        return text
-    return f"{text} The warming itself is clear over those years."
+        return None
+    whole = own.need(rows.AdjustedAcceleration, "acceleration", "record").verdict
+    sped_up = whole.established and whole.direction == "speed-up"
+    steady = not bend.verdict.established and num.sign(line.rate) > 0
+    return paragraph(
+        f"Within {line.years} alone there is {bend.verdict.finding} {num.where(own.about)}.",
+        "The warming itself is clear over those years." * steady,
+        lead="Is it still speeding up?" if sped_up else "The recent years.",
+    )
 
 
 def _elsewhere(results: Results) -> str:
-    lines, stations = [], [results.of[site.station] for site in results.stations]
+    lines, stations = [], results.weather_stations
     periods: dict[rows.Period, str] = {
         "record": "Over their whole records",
         "common": f"Since {results.scope.since}",
@@ -119,10 +124,12 @@ def _elsewhere(results: Results) -> str:
         ]
         if len(tested) > 1:
             found = [verdict.direction for verdict in tested if verdict.established]
-            faster, slower = (found.count(kind) or "none" for kind in ("speed-up", "slow-down"))
+            faster, slower = found.count("speed-up"), found.count("slow-down")
             lines.append(
-                f"{lead} there is evidence of a speed-up at {faster} of {len(tested):,} stations, "
-                f"and of a slow-down at {slower}."
+                f"{lead} there is evidence of a speed-up at {num.share(faster, len(tested))}, "
+                f"and of a slow-down at {slower or 'none'}."
+                if found
+                else f"{lead} there is evidence of a change at {num.share(0, len(tested))}."
             )
     shared = "Stations share their weather, so these are not independent confirmations."
     return sentences(*lines, shared) if lines else ""

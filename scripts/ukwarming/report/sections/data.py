@@ -19,6 +19,7 @@ def parts(results: Results) -> list[Part]:
         "adjustment": results.tables.find(rows.Adjustment),
         "comparison": results.compared,
     }
+    published = not results.own.about.simulated and any(results.own.about.credits)
     references = sorted(
         text for topic, used in cited.items() if used for text in METHOD["references"][topic]
     )
@@ -28,7 +29,8 @@ def parts(results: Results) -> list[Part]:
         paragraph(*sources.impossible_months(results)[:20]),
         paragraph(
             f"“{sources.title(results)}”, made by ukwarming {__version__} from data to "
-            f"{num.month(results.newest)}. Please credit the data’s publisher too.",
+            f"{num.month(results.newest)}.",
+            "Please credit the data’s publisher too." * published,
             lead="How to cite.",
         ),
         paragraph(*references, lead="References."),

@@ -72,7 +72,7 @@ def _measures(
     days = partial(num.estimate, places=0)
     if frost := found.get("frost_change_percent"):
         change = num.estimate(frost.estimate, "%", 0, signed=True)
-        yield "Frost days a winter", found["frost_days_then"], found["frost_days_now"], days, change
+        yield "Frost days a year", found["frost_days_then"], found["frost_days_now"], days, change
     if hot := found.get("hot_day_odds_ratio"):
         label, change = f"Days of {hot_day:g} °C a year", f"odds × {num.estimate(hot.estimate)}"
         yield label, found["hot_days_then"], found["hot_days_now"], days, change

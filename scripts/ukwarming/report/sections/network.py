@@ -14,10 +14,12 @@ def parts(results: Results) -> list[Part]:
     if not results.joint:
         return []
     method = METHOD["comparison"].format(since=results.scope.since) if results.compared else ""
+    checked = results.tables.find(rows.Reference)
     left_out = sources.left_out(results, "comparison", "UK series", "national series")
     return [
         paragraph(METHOD["joint"], _reference(results)),
-        Drawing("joint_series"),
+        # Alone, the focus's own series would repeat the first page.
+        Drawing("joint_series") if results.focus != results.joint or checked else None,
         _nations(results),
         Drawing("maps"),
         paragraph(_geography(results), lead="Geography."),
@@ -59,7 +61,8 @@ def _nations(results: Results) -> Grid | None:
         return None
     head = ["", "Stations", "Years", f"Rate, {PER_DECADE}", "Warming so far, °C"]
     caption = f"Mean temperature. Warming so far is that of {joint.year}, from {joint.baseline}."
-    return grid(head, lines, caption)
+    dash = "A dash means that a series lacks those years." * any(NONE in line for line in lines)
+    return grid(head, lines, sentences(caption, dash))
 
 
 def _standouts(results: Results) -> str:
@@ -72,7 +75,7 @@ def _standouts(results: Results) -> str:
     }
     found = [f"{side} it at {num.listing(names)}" for side, names in sides.items() if names]
     lead = f"Allowing for the number of stations tested against {results.widest.about.name}"
-    return f"{lead}, the rate is {'; and '.join(found)}." if found else ""
+    return f"{lead}, the rate is {', and '.join(found)}." if found else ""
 
 
 def _geography(results: Results) -> str:
@@ -81,7 +84,8 @@ def _geography(results: Results) -> str:
     unlinked = num.listing((row.term for row, slope in slopes if not num.sign(slope)), last="or")
     return sentences(
         *(
-            f"The rate changes with {row.term}, by {num.estimate(slope, signed=True)} {row.unit}."
+            f"The rate changes with {row.term}, by {num.estimate(slope, PER_DECADE, signed=True)} "
+            f"{row.unit}."
             for row, slope in slopes
             if num.sign(slope)
         ),

@@ -76,15 +76,13 @@ def _days_against_nights(own: Tables) -> str:
 
 def _robustness(own: Tables) -> str:
     found, record = own.all(rows.Sensitivity), own.need(rows.AdjustedTrend, "trend", "record")
-    variations = [
-        f"{decimal(row.rate.value)} {row.varied.replace('_', ' ')} months"
-        for row in found
-        if not row.year and abs(row.rate.value - record.rate.value) > 1e-9
-    ]
     lately = int(record.end[:4]) - 10
-    if len(ends := [row for row in found if row.varied == "end" and (row.year or 0) >= lately]) > 1:
-        rates = [row.rate.value for row in ends]
-        spread = f"between {decimal(min(rates))} and {decimal(max(rates))}"
-        variations.append(f"{spread} if the record is stopped as early as {ends[0].year}")
-    lead = f"The rate of mean temperature since {record.start[:4]} is"
-    return f"{lead} {num.listing(variations)}." if variations else ""
+    ends = [row for row in found if row.varied == "end" and (row.year or 0) >= lately]
+    fewer = [r for r in found if not r.year and abs(r.rate.value - record.rate.value) > 1e-9]
+    flags = num.listing((row.varied.removeprefix("without_") for row in fewer), last="or")
+    ways = [f"without {flags} months"] if fewer else []
+    ways += [f"if the record stops as early as {ends[0].year}"] if len(ends) > 1 else []
+    if not ways:
+        return ""
+    rates = num.spread([row.rate.value for row in (*fewer, *ends)])
+    return f"The rate of mean temperature since {record.start[:4]} is {rates} {', or '.join(ways)}."

@@ -27,7 +27,7 @@ def parts(results: Results) -> list[Part]:
         {row.station for row in results.tables.all(rows.Step, variable=None) if num.sign(row.size)}
     )
     tally = (
-        f"The adjustment covers {adjusted:,} of the {len(results.stations):,} stations, and finds "
+        f"The adjustment covers {num.share(adjusted, len(results.weather_stations))}, and finds "
         f"a probable step at {stepped or 'none'}."
     )
     return [
@@ -60,10 +60,11 @@ def estimated_months(own: Tables) -> str:
     if not site.estimated_share:
         return ""
     whole = num.year_runs(map(int, site.estimated_years.split()))
-    text = f"Its publisher estimated {site.estimated_share:.1%} of its {site.months:,} months"
+    months = round(site.estimated_share * site.months)
+    text = f"Its publisher estimated {months:,} of its {site.months:,} months"
     return f"{text}, including all of {whole}." if whole else f"{text}."
 
 
 def _shift(step: rows.Step) -> str:
     when = f"on moving site in {step.year}" if step.documented else f"around {step.year}"
-    return f"{num.estimate(step.size, '°C', 1, signed=True)} {when}"
+    return f"{num.estimate(step.size, '°C', signed=True)} {when}"

@@ -16,11 +16,13 @@ from ukwarming.report.sections.acceleration import verdict_cell
 
 def table(results: Results) -> Grid:
     joint, since = results.joint and results.widest.about.name, results.scope.since
-    baseline = "–".join(map(str, results.scope.baseline))
+    baseline = results.scope.baseline_years
     head = ["Station", "Record", "Warming so far", f"Rate since {since}", "As recorded"]
     head += [f"Against {joint}" if joint else "Difference", "Change in rate"]
     lines = [_line(results.of[site.station], baseline) for site in results.stations]
     kept = [n for n in range(len(head)) if any(line[n].text != NONE for line in lines)]
+    if not results.tables.all(rows.Adjustment):
+        kept = [n for n in kept if head[n] != "As recorded"]
     text = " ".join(cell.text for line in lines for cell in line[1:])
     caption = sentences(
         f"Mean temperature. Warming so far is in °C from {baseline}, at the record’s end.",
@@ -36,10 +38,12 @@ def _line(own: Tables, baseline: str) -> list[Cell]:
     about, level, compared = own.about, own.find(rows.Level), own.find(rows.Comparison)
     adjusted, recorded = own.find(rows.AdjustedTrend, "common"), own.find(rows.Trend, "common")
     bend, mark = own.find(rows.AdjustedAcceleration, "record"), " ‡" * (about.baseline != baseline)
+    # A level from other years has no place in the order of the rest.
+    order = level.level.value if level and not mark else None
     cells = [
         Cell(about.name),
         Cell(about.years, int(about.start[:4])),
-        level and Cell(num.estimate(level.level, "", 1, True) + mark, level.level.value),
+        level and Cell(num.estimate(level.level, "", 1, True) + mark, order),
         adjusted and Cell(num.estimate(adjusted.rate), adjusted.rate.value),
         recorded and Cell(decimal(recorded.rate.value), recorded.rate.value),
         compared

@@ -67,8 +67,13 @@
     block(below: 2mm, sans(size: 12.5pt, strong(it.headline))) + text(size: 11pt, it.text),
   )).flatten(),
 )
-#if report.lead != none { picture(report.lead) }
-#v(1fr)
+// The chart shrinks if long names or answers leave it too little of the page.
+#block(height: 1fr, width: 100%, if report.lead != none {
+  layout(room => {
+    let chart = block(width: room.width, picture(report.lead))
+    scale(calc.min(1, room.height / measure(chart).height) * 100%, origin: top + left, reflow: true, chart)
+  })
+})
 #small[#report.note #report.credit]
 #pagebreak()
 

@@ -1,4 +1,4 @@
-// Saving a figure. It leaves the page behind, so it takes the credit and any warning with it.
+// Saving a figure. It leaves the page behind, so it takes its own credit with it.
 const SVG = "http://www.w3.org/2000/svg";
 const svgAddress = (svg) => `data:image/svg+xml,${encodeURIComponent(svg)}`;
 
@@ -6,8 +6,7 @@ function credited(figure) {
   const source = decodeURIComponent(figure.querySelector("img").src.replace(/^.*?,/, ""));
   const svg = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
   const [, , width, top] = svg.getAttribute("viewBox").split(" ").map(Number);
-  const notes = new Set($$("#warning, #credit").map((note) => note.textContent));
-  const lines = [...notes].flatMap((note) => note.match(/\S.{0,135}(?=\s|$)/g) ?? []);
+  const lines = figure.dataset.credit.match(/\S.{0,135}(?=\s|$)/g) ?? [];
   const height = top + 9 * lines.length + 4;
   const add = (tag, attributes) => {
     const part = svg.appendChild(document.createElementNS(SVG, tag));

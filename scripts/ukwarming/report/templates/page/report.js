@@ -71,7 +71,8 @@ async function showChart(station) {
   figure.hidden = !chart;
   if (!chart) return;
   Object.assign($("#card img"), { src: svgAddress(chart.svg), alt: chart.alt });
-  Object.assign(figure, { csv: chart.csv }).dataset.name = station.key;
+  figure.csv = chart.csv;
+  Object.assign(figure.dataset, { name: station.key, credit: chart.credit });
   const whose = station === place ? "" : `This is the record at ${station.name}, a station near ${place.name}. `;
   $("#card figcaption").textContent = whose + chart.caption;
 }

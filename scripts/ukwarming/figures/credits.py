@@ -1,0 +1,40 @@
+"""Whose data a figure or a report uses."""
+
+from collections.abc import Collection, Sequence
+
+from ukwarming.analysis import rows
+from ukwarming.analysis.results import Results
+from ukwarming.analysis.tables import Tables
+from ukwarming.data import metoffice, towns
+from ukwarming.data.names import UK
+from ukwarming.figures.notation import sentences
+
+SIMULATED = "Simulated data: these are not observations."
+
+
+def warning(about: rows.About) -> str:
+    return SIMULATED if about.simulated else ""
+
+
+def credit(*used: rows.About) -> str:
+    each = (text or "From data supplied by the user." for about in used for text in about.credits)
+    return warning(used[0]) or " ".join(dict.fromkeys(each))
+
+
+def series_in(drawn: Sequence[rows.Row], about: Tables | Results) -> list[rows.About]:
+    """Those that the rows describe. A row that names none, such as the map's, is the UK's."""
+    if isinstance(about, Tables):
+        return [about.about]
+    return [about.of[id_].about for id_ in dict.fromkeys(getattr(r, "station", UK) for r in drawn)]
+
+
+def credit_for(kinds: Collection[type], used: Sequence[rows.About]) -> str:
+    """The series' publishers, and the source of any other kind of row."""
+    publishers = credit(*used)
+    town = any(about.kind == "estimate" and about.station != towns.POSITION_ID for about in used)
+    return sentences(
+        publishers,
+        metoffice.CREDIT * (rows.Reference in kinds and metoffice.CREDIT not in publishers),
+        "The coastline is from Natural Earth." * (rows.MapCells in kinds),
+        towns.CREDIT * (town or rows.Town in kinds),
+    )
