@@ -369,7 +369,7 @@ def test_names_stay_text(visit, publish, results, chart):
     blocks = [
         Text(said, said),
         Grid([said], [[Cell(said)]], said),
-        Picture("p", svg, said, said, []),
+        Picture("p", svg, said, said, [], said),
     ]
     answers, sections = [Answer(said, said, said)], [Section(said, blocks)]
     page = visit(publish(title=said, answers=answers, sections=sections), width=1440)
@@ -399,7 +399,7 @@ def test_thousands_of_stations_and_huge_figures_stay_under_5_mb(visit, publish, 
         for name, size in [("large", 500_000), ("huge", 5_000_000)]
     }
     pictures = [
-        Picture(k, chart.replace("</svg>", f"<desc>{v}</desc></svg>"), k, "", [])
+        Picture(k, chart.replace("</svg>", f"<desc>{v}</desc></svg>"), k, "", [], "")
         for k, v in noise.items()
     ]
     folder = publish(stations=Grid(list("abcdefgh"), rows, ""), sections=[Section("", pictures)])

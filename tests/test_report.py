@@ -1,6 +1,7 @@
 """The words, figures and PDF, for the cases in which a sentence could easily be untrue."""
 
 import re
+import shutil
 from dataclasses import replace
 from itertools import combinations
 
@@ -18,7 +19,7 @@ from support import shared, write_stations
 from ukwarming.analysis import rows
 from ukwarming.data.names import file_stem
 from ukwarming.errors import CannotFit
-from ukwarming.figures import PER_RUN, PER_STATION, marks, notation
+from ukwarming.figures import PER_RUN, PER_STATION, marks, notation, style
 from ukwarming.figures import plot as plotting
 from ukwarming.jobs.files import load
 from ukwarming.report.answers import answers
@@ -141,10 +142,14 @@ ANOMALIES = USUAL - USUAL.groupby(USUAL.index.month).transform("mean")
 WORDS = {
     "constant": (
         as_table(A=USUAL * 0 + 10),
-        ["equal warmest year of 66", "within 0.1 °C of", "is 0.00 if the record stops"],
+        ["equal warmest year of 66", "within 0.1 °C of", "is 0.00 with any last year"],
         ["0.00 to 0.00 °C", "0.0 °C above", "Seasons at", "still speeding up", "As recorded"],
     ),
-    "anomalies": (as_table(A=ANOMALIES), ["°C from the 1961–1990"], ["Seasons at", "Monthly mean temp"]),
+    "anomalies": (
+        as_table(A=ANOMALIES),
+        ["°C from the 1961–1990"],
+        ["Seasons at", "Monthly mean temp"],
+    ),
     "two years": (
         as_table(A=USUAL[:24]),
         ["The reason is the same", "fewer than 3 complete years"],
@@ -166,7 +171,7 @@ WORDS = {
     ),
     "two stations": (
         as_table(A=USUAL, B=series(1)),
-        ["evidence of a change at neither station", "that both have"],
+        ["evidence of a change at neither of the two stations", "that both have"],
         ["2 of 2", "none of 2", "unlike temperature"],
     ),
 }
@@ -183,6 +188,16 @@ def test_awkward_tables_get_true_words(tmp_path, case):
 def test_regions_are_not_counted_as_stations(tmp_path):
     text = every_word(analyse(tmp_path, shared("data/haduk-grid/Tmean/date")))
     assert not re.findall("compare|no UK series|all the stations", text)
+
+
+def test_a_region_beside_stations_is_left_out_once(tmp_path):
+    (folder := tmp_path / "in").mkdir()
+    for name in "camborne", "manston", "valley", "leuchars", "tiree", "ballypatrick":
+        shutil.copy(shared(f"data/stations-2025-09/{name}data.txt"), folder)
+    shutil.copy(shared("data/haduk-grid/Tmean/date/UK.txt"), folder)
+    run = analyse(tmp_path, folder)
+    assert run.results.joint == "uk"
+    assert every_word(run).replace(run.summary, "").count("is a region") == 1
 
 
 def test_a_dry_month_is_ranked_by_its_rain(tmp_path):
@@ -206,6 +221,13 @@ def test_a_place_is_called_an_estimate_and_figures_credit_their_own_sources(tmp_
         assert ("<leeds>" in picture.credit) == ("GeoNames" in picture.credit) == local
         assert ("Natural Earth" in picture.credit) == (picture.name == "maps")
     assert plotting.plan("joint_series", results).credit == "<uk>"
+
+
+def test_constant_values_get_a_scale_in_degrees():
+    axes = style.panel(style.canvas())
+    axes.plot([1960, 2020], [-2e-9, 2e-9])
+    style.draw_scales(axes)
+    assert axes.get_ylim() == pytest.approx((-1, 1))
 
 
 def test_a_lone_year_gets_a_dot():

@@ -69,7 +69,7 @@ def share(number: int, total: int) -> str:
     if number == total:
         return {1: "the one station", 2: "both stations"}.get(total, f"all {total:,} stations")
     if not number and total < 3:
-        return "neither station" if total == 2 else "no station"
+        return "neither of the two stations" if total == 2 else "no station"
     return f"{number:,} of the {total:,} stations" if number else f"none of the {total:,} stations"
 
 

@@ -70,6 +70,8 @@ def draw_scales(axes: Axes) -> None:
     size = np.array(axes.bbox.size) / axes.figure.dpi
     for n, axis in enumerate((axes.xaxis, axes.yaxis)):
         start, end = axis.get_view_interval()
+        if abs(end - start) < 1e-4:  # Constant values, whose rounding errors would fill the panel.
+            axis.set_view_interval(start := start - 1, end := end + 1, ignore=True)
         ticks = [
             t for t in axis.get_majorticklocs() if 0 <= round((t - start) / (end - start), 6) <= 1
         ]

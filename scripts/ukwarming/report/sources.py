@@ -47,16 +47,21 @@ def dateline(results: Results) -> str:
 
 
 def left_out(results: Results, *analyses: str) -> list[str]:
-    """One line for each reason, naming the stations or files."""
+    """One line for each reason, naming the stations or files. None is named twice for one."""
     groups: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
-    for row in results.tables.all(rows.LeftOut):
-        if row.analysis in analyses:
-            groups[row.analysis, row.reason][results.name(row.station)] = None
+    found = {
+        (row.station, row.reason): row
+        for row in results.tables.all(rows.LeftOut)
+        if row.analysis in analyses
+        and (results.joint == UK or row.analysis != "UK series" or row.station == UK)
+    }
+    for row in found.values():
+        groups[row.analysis, row.reason][results.name(row.station)] = None
     lines = []
     for (analysis, reason), names in groups.items():
         if list(names) == [results.name(UK)]:
             lines.append(f"There is no UK series: {reason}.")
-        elif results.joint == UK or analysis != "UK series":
+        else:
             lead = _LEADS.get(analysis, f"Left out of the {analysis}")
             reason = re.sub("^it ", "each ", reason) if len(names) > 1 else reason
             everyone = len(names) > 2 and names.keys() == {site.name for site in results.stations}

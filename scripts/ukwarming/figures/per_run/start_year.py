@@ -13,11 +13,13 @@ from ukwarming.figures.notation import PER_DECADE
 from ukwarming.figures.plot import Plot
 from ukwarming.models.fragility import SOME_EVIDENCE
 
+FEWEST_STARTS = 5
+
 
 def plot(results: Results) -> Plot:
     own = results.own
     starts = [row for row in own.all(rows.Sensitivity) if row.varied == "start"]
-    if len(starts) < 2:
+    if len(starts) < FEWEST_STARTS:
         raise CannotFit("the record is too short to vary its start")
     years, rates, lows, highs = np.array(
         [(row.year, row.rate.value, row.rate.low, row.rate.high) for row in starts]

@@ -22,8 +22,9 @@ def plot(results: Results) -> Plot:
     sites = [results.sites[own.about.station] for own in results.weather_stations]
     sites.sort(key=lambda site: site.latitude or 0)
     alike = (site.station for site in sites if site.baseline == joint.about.baseline)
-    if not (shown := [row for station in alike for row in results.of[station].all(rows.Annual)]):
-        raise CannotFit(f"no station covers {joint.about.baseline}")
+    shown = [row for station in alike for row in results.of[station].all(rows.Annual)]
+    if len(shown) < 2:
+        raise CannotFit(f"fewer than two stations cover {joint.about.baseline}")
     stride = -(len(shown) // -MOST_ROWS)
     shown, which = shown[::stride], f"One in {stride} of the" if stride > 1 else "The"
 

@@ -15,7 +15,7 @@ def reply(results: Results, own: Tables) -> tuple[str, str]:
         if len(results.compared) < 2:
             raise CannotFit(f"too few stations cover the years since {since}")
         rates = num.spread([row.rate for row in results.compared])
-        return f"{rates} {PER_DECADE} since {since}", _ends(results)
+        return f"Their rates since {since} are {rates} {PER_DECADE}", _ends(results)
     row = own.need(rows.Comparison, "comparison")
     side, gap = "faster" if row.difference.value > 0 else "slower", row.difference
     if min(row.rate, row.against_rate) < 0:

@@ -17,13 +17,12 @@ def reply(results: Results, own: Tables) -> tuple[str, str]:
         own.need(rows.AdjustedAcceleration, "acceleration", "record")
     tests = local | wider
     unclear = num.listing((w for w, row in tests.items() if not row.verdict.established), last="or")
-    text = sentences(
-        "" if local else f"The record {num.where(own.about)} is too short to test.",
-        *(_bend(where, row) for where, row in tests.items() if row.verdict.established),
-        f"There is not enough evidence that the rate has changed {unclear}." if unclear else "",
-    )
+    doubt = f"There is not enough evidence that the rate has changed {unclear}." if unclear else ""
+    bends = [_bend(where, row) for where, row in tests.items() if row.verdict.established]
     if here := [row for row in local.values() if row.verdict.established]:
-        return _headline(here[0].verdict), text
+        return _headline(here[0].verdict), sentences(*bends, doubt)
+    untested = "" if local else f"The record {num.where(own.about)} is too short to test."
+    text = sentences(untested, doubt, *bends)
     if clearer := [row for row in wider.values() if row.verdict.established]:
         where = " in its area" if isinstance(clearer[-1], rows.Area) else " across the UK"
         this = "estimate" if own.about.kind == "estimate" else "record"
@@ -65,7 +64,7 @@ def _headline(verdict: Verdict, where: str = "") -> str:
     sure = verdict.evidence == "clear" and not verdict.deciding_years
     if verdict.direction == "speed-up":
         return f"{'Yes' if sure else 'Probably'}{where}, around {verdict.knot}"
-    return f"No: {verdict.finding}{where} around {verdict.knot}"
+    return f"{'No' if sure else 'Probably not'}: {verdict.finding}{where} around {verdict.knot}"
 
 
 def _bend(where: str, row: Test) -> str:

@@ -81,7 +81,7 @@ def _robustness(own: Tables) -> str:
     fewer = [r for r in found if not r.year and abs(r.rate.value - record.rate.value) > 1e-9]
     flags = num.listing((row.varied.removeprefix("without_") for row in fewer), last="or")
     ways = [f"without {flags} months"] if fewer else []
-    ways += [f"if the record stops as early as {ends[0].year}"] if len(ends) > 1 else []
+    ways += [f"with any last year from {ends[0].year}"] if len(ends) > 1 else []
     if not ways:
         return ""
     rates = num.spread([row.rate.value for row in (*fewer, *ends)])
