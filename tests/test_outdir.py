@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import redirect_stderr
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from ukwarming.jobs import files
 from ukwarming.jobs.outdir import MANIFEST, Outdir
 
 PRODUCTS = ["report.pdf", "changes.csv", "tables/trends.csv", "work/results.pickle"]
+LOG = "logs/job.log"
 
 
 @pytest.fixture(autouse=True)
@@ -20,7 +22,7 @@ def here(tmp_path, monkeypatch):
 
 
 def products(stations):
-    names = [*PRODUCTS, *(f"figures/stations/{station}.png" for station in stations)]
+    names = [*PRODUCTS, LOG, *(f"figures/stations/{station}.png" for station in stations)]
     return map(Path, filter(os.path.lexists, names))
 
 
@@ -86,23 +88,60 @@ def test_an_input_is_never_overwritten_even_if_we_made_it():
         start(inputs=["link.csv"])
 
 
-def test_what_a_killed_run_wrote_is_ours():
+def test_what_a_killed_run_wrote_is_ours_but_not_what_was_saved_since():
     killed = start("oxford")
-    put("report.pdf", "figures/stations/oxford.png")
+    put(LOG)
+    with Path(LOG).open("w") as log, redirect_stderr(log):
+        put("changes.csv", "tables/trends.csv", "figures/stations/oxford.png", text="made")
     with pytest.raises(InputError, match="locked by another run"):
         start()
     os.close(killed.lock)
+    put(*(mine := ("report.pdf", "tables/trends.csv")))
+    with pytest.raises(InputError, match=r": report\.pdf, tables/trends\.csv\. Move"):
+        start()
+    for name in mine:
+        Path(name).unlink()
     make()
     assert not left()
 
 
-def test_a_folder_from_before_the_manifest_is_ours_but_not_all_that_is_in_it():
-    put(*PRODUCTS, "work/parsed/0123456789abcdef.pickle", "figures/stations/oxford.png")
-    put(*(mine := {"work/records/notes.xlsx", "figures/stations/mine.png", "tables/annual.csv"}))
-    provenance = {"versions": {"ukwarming": "0.1.0"}, "inputs": {"oxford": {}}}
-    put("provenance.json", text=json.dumps(provenance))
+@pytest.fixture
+def unlisted():
+    """A folder from before the manifest."""
+    made = {
+        "provenance.json": json.dumps({"versions": {"ukwarming": "0.1"}, "inputs": {"oxford": {}}}),
+        "report.pdf": "%PDF /Creator(Typst 0.15.1)",
+        "changes.csv": "station,data\n",
+        "tables/trends.csv": "station,data\noxford,observed\n",
+        "figures/stations/oxford.png": "Software\0Matplotlib",
+    }
+    others = "logs/tabulate.log logs/pdf.log logs/plot_station/oxford.log work/results.pickle"
+    for name in *made, *others.split(), "work/parsed/0123456789abcdef.pickle":
+        put(name, text=made.get(name, ""))
+        os.utime(name, (1000, 1000))
+
+
+def test_a_folder_from_before_the_manifest_is_ours_but_not_all_that_is_in_it(unlisted):
+    mine = {"work/records/notes.xlsx", "figures/stations/mine.png", "figures/neighbours.png"}
+    put(*mine)
     make()
     assert left() == mine
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "time"),
+    [
+        ("tables/trends.csv", "station,data\nOxford,observed\n", 1002),
+        ("tables/trends.csv", "station,data\noxford,observed\nMy note\n", 1000),
+        ("report.pdf", "%PDF /Creator(Typst 0.15.1) of my own, from last year", 0),
+        ("report.pdf", "%PDF", 1000),
+    ],
+)
+def test_a_result_from_before_the_manifest_may_have_been_changed(unlisted, name, text, time):
+    put(name, text=text)
+    os.utime(name, (time, time))
+    with pytest.raises(InputError, match=f": {name}. Move"):
+        start()
 
 
 def test_a_manifest_cannot_reach_outside_its_folder(monkeypatch):

@@ -2,6 +2,7 @@
 
 import hashlib
 import pickle
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,12 +13,15 @@ from ukwarming.errors import InputError
 
 
 def write(path: str | Path, content: str | bytes) -> None:
-    with _whole(Path(path)) as stream:
-        stream.write(content.encode() if isinstance(content, str) else content)
+    """The job's log gets the hash first, which shows that the file is ours even after a kill."""
+    data = content.encode() if isinstance(content, str) else content
+    with whole(Path(path)) as stream:
+        stream.write(data)
+        print(hashlib.sha256(data).hexdigest(), path, sep="  ", file=sys.stderr, flush=True)
 
 
 def save(path: str | Path, value: object) -> None:
-    with _whole(Path(path)) as stream:
+    with whole(Path(path)) as stream:
         pickle.dump(value, stream, pickle.HIGHEST_PROTOCOL)
 
 
@@ -28,7 +32,7 @@ def load(path: str | Path) -> Any:
 
 def save_each(path: str | Path, by_station: Iterable[tuple[str, object]]) -> None:
     """One file for many stations, from which a job can load just those that it needs."""
-    with _whole(Path(path)) as stream, ZipFile(stream, "w") as archive:
+    with whole(Path(path)) as stream, ZipFile(stream, "w") as archive:
         for station, value in by_station:
             archive.writestr(station, pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
 
@@ -46,7 +50,7 @@ def file_hash(path: Path) -> str:
 
 
 @contextmanager
-def _whole(path: Path) -> Iterator[IO[bytes]]:
+def whole(path: Path) -> Iterator[IO[bytes]]:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     try:

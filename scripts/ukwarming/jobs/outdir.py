@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ukwarming.errors import InputError
 from ukwarming.jobs import unlisted
-from ukwarming.jobs.files import file_hash, write
+from ukwarming.jobs.files import file_hash, whole
 
 MANIFEST = ".ukwarming.json"
 INTERMEDIATE = ("work", "logs")
@@ -20,7 +20,8 @@ class Outdir:
     """The manifest lists each file that a run made, with its hash, and the stations it knew.
 
     `products(stations)` gives the existing files that the rules could overwrite. A run starts only
-    if all of those are ours, so any that exist when it ends, or after it is killed, are ours too.
+    if all of those are ours, so any that exist when it ends are ours too. If it never ends, the
+    user may have saved others since, so only those whose hashes its jobs logged are.
     """
 
     def __init__(self, folder: Path, products: Callable[[Collection[str]], Iterable[Path]]) -> None:
@@ -102,20 +103,27 @@ class Outdir:
         self.made |= {path: self._hash(path) for path in paths if _is_plain(path)}
         self.made = {path: hash_ for path, hash_ in self.made.items() if path.exists()}
 
+    def _logged(self) -> list[Path]:
+        found = list(filter(_is_plain, self.products(self.stations)))
+        words = (word for log in found if log.suffix == ".log" for word in log.read_bytes().split())
+        hashes = {b"", *words}
+        return [path for path in found if self._hash(path).encode() in hashes]
+
     def _load(self) -> None:
         try:
             listed = json.loads((self.folder / MANIFEST).read_bytes())
             names = (name for name in listed["files"] if not {"..", "/"} & set(Path(name).parts))
             self.made = {self.folder / name: listed["files"][name] for name in names}
             self.stations = set(listed["stations"])
-            self._adopt(self.products(self.stations) if listed["running"] else ())
+            self._adopt(self._logged() if listed["running"] else ())
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             self._adopt(unlisted.results(self.folder))
 
     def _save(self, running: bool) -> None:
         files = {str(path.relative_to(self.folder)): hash_ for path, hash_ in self.made.items()}
         listed = {"running": running, "stations": sorted(self.stations), "files": files}
-        write(self.folder / MANIFEST, json.dumps(listed, indent=1, sort_keys=True))
+        with whole(self.folder / MANIFEST) as stream:
+            stream.write(json.dumps(listed, indent=1, sort_keys=True).encode())
 
 
 def _is_plain(path: Path) -> bool:
