@@ -60,6 +60,8 @@ def test_text_in_a_file_stays_as_typed_unless_overridden(tmp_path):
         ({"snice": 1990}, "Did you mean 'since'"),
         ({"harmonics": 7}, "from 1 to 6"),
         ({"until": "2024-13"}, "until cannot be"),
+        ({"since": 2180}, "in the future"),
+        ({"hot_day": float("nan")}, "must be a number"),
         ({"until": 1970}, "before since"),
         ({"source": "no/such/folder"}, "does not exist"),
         ({"source": "http://127.0.0.1:1", "stations": "Cambrige"}, "Did you mean 'cambridge'"),
@@ -75,6 +77,10 @@ def test_text_in_a_file_stays_as_typed_unless_overridden(tmp_path):
 def test_impossible_settings_are_refused(source, setting, message):
     with pytest.raises(InputError, match=message):
         inventory(**setting)
+
+
+def test_a_setting_that_the_file_lacks_takes_its_default(source):
+    assert Settings.of({"source": "source"}) == settings()
 
 
 @pytest.mark.parametrize("other", ["UKdata.txt", "Northern Ireland.txt"])

@@ -1,3 +1,4 @@
+# A setting that config.yaml lacks takes its `default`, or else null.
 $schema: https://json-schema.org/draft/2020-12/schema
 type: object
 additionalProperties: false
@@ -19,6 +20,7 @@ properties:
     type: integer
     minimum: 1600
     maximum: 2199
+    default: 1980
   until:
     description: Give a year, as 2024, or a month, as 2024-06.
     type: [integer, string, "null"]
@@ -30,15 +32,18 @@ properties:
     type: integer
     minimum: 1
     maximum: 6
+    default: 2
   baseline:
     description: Give the first and last years, as 1991-2020.
     type: string
     pattern: ^(1[6-9]|2[01])\d\d ?[-–] ?(1[6-9]|2[01])\d\d$
+    default: 1961-1990
   hot_day:
     description: Give a temperature from -50 to 60 °C.
     type: number
     minimum: -50
     maximum: 60
+    default: 25
   reference:
     description: Give an address, a file, or none.
     type: [string, "null"]

@@ -1,6 +1,8 @@
 """The configuration, checked and with its defaults worked out."""
 
 from collections.abc import Iterable
+from datetime import date
+from math import isnan
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,6 +32,7 @@ class Settings(NamedTuple):
 
     @classmethod
     def of(cls, config: dict[str, Any]) -> "Settings":
+        config = {key: rules.get("default") for key, rules in SCHEMA["properties"].items()} | config
         _validate(config)
         source = _place(config["source"])
         usual_reference = addresses.UK_SERIES if source == addresses.STATION_DATA else "none"
@@ -37,6 +40,10 @@ class Settings(NamedTuple):
         until = config["until"] and f"{config['until']}-12"[:7]
         if until and int(until[:4]) < config["since"]:
             raise InputError(f"until ({config['until']}) is before since ({config['since']})")
+        if config["since"] > date.today().year:
+            raise InputError(f"since ({config['since']}) is in the future")
+        if isnan(config["hot_day"]):
+            raise InputError("hot_day must be a number")
         first, last = int(config["baseline"][:4]), int(config["baseline"][-4:])
         if last - first < 9:
             raise InputError(f"baseline ({config['baseline']}) must span at least ten years")
