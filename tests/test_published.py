@@ -4,8 +4,10 @@ import json
 import sys
 
 import pandas as pd
+import pytest
 
-from ukwarming import published
+from support import contents
+from ukwarming import InputError, published
 
 
 def test_the_check_leads_with_each_station_s_largest_move_and_its_cause(demo, tmp_path, capsys):
@@ -25,6 +27,16 @@ def test_the_check_leads_with_each_station_s_largest_move_and_its_cause(demo, tm
     assert list(lines.station) == ["simulated02", "simulated01"]
     assert list(lines.moved) == ["data", "code"]
     assert int(lines.numbers[0]) == (rates.station == "simulated02").sum()
+
+
+def test_publishing_that_cannot_finish_replaces_nothing(demo, tmp_path):
+    (tmp_path / "trends.csv").write_text("mine")
+    before = contents(tmp_path)
+    with pytest.raises(InputError, match=r"trends\.csv was not published by ukwarming"):
+        published.publish(demo, tmp_path, with_report=False)
+    with pytest.raises(FileNotFoundError, match="cambridge"):
+        published.publish(demo, tmp_path, with_report=True)
+    assert contents(tmp_path) == before
 
 
 def test_a_failed_download_is_not_a_moved_rate(server, tmp_path, monkeypatch, capsys):

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -15,6 +14,7 @@ from ukwarming.data.addresses import STATION_DATA, is_address
 from ukwarming.data.download import download
 from ukwarming.data.names import JOINT_NAMES
 from ukwarming.errors import InputError
+from ukwarming.jobs.files import whole
 from ukwarming.jobs.settings import DEMO
 
 UNTIL = 2024
@@ -85,12 +85,16 @@ def check(run: Path, published: Path, in_full: bool) -> int:
 
 
 def publish(run: Path, published: Path, with_report: bool) -> None:
-    (published / "adjusted").mkdir(parents=True, exist_ok=True)
-    for table in CHECKED:
-        shutil.copyfile(run / "tables" / table, published / table)
-    for name in SHOWN if with_report else ():
-        shutil.copyfile(run / name, published / Path(name).name)
-    (published / HASHES).write_text(json.dumps(value_hashes(run), indent=1) + "\n")
+    """Everything is read and checked before anything is replaced."""
+    copies = {name: run / "tables" / name for name in CHECKED}
+    copies |= {Path(name).name: run / name for name in SHOWN if with_report}
+    new = {published / name: path.read_bytes() for name, path in copies.items()}
+    if not (published / HASHES).exists() and (others := [path for path in new if path.exists()]):
+        raise InputError(f"{others[0]} was not published by ukwarming. Move it away")
+    new = {published / HASHES: f"{json.dumps(value_hashes(run), indent=1)}\n".encode()} | new
+    for path, content in new.items():
+        with whole(path) as stream:
+            stream.write(content)
 
 
 def main() -> int:
@@ -118,11 +122,15 @@ def main() -> int:
     if workflow.returncode:
         print(f"{workflow.stderr}\nThe run failed, so no rate was checked.", file=sys.stderr)
         return NOT_CHECKED
-    if options.action == "publish":
+    try:
+        if options.action == "check":
+            return check(run, published, options.all)
         publish(run, published, with_report)
-        print(f"Published the rates to {UNTIL} in {published}.")
-        return 0
-    return check(run, published, options.all)
+    except (InputError, OSError) as error:
+        print(f"Could not {options.action} the rates: {error}", file=sys.stderr)
+        return NOT_CHECKED
+    print(f"Published the rates to {UNTIL} in {published}.")
+    return 0
 
 
 if __name__ == "__main__":
