@@ -4,6 +4,8 @@ import re
 import shutil
 import sys
 import sysconfig
+import tomllib
+from importlib.metadata import packages_distributions
 
 import pytest
 
@@ -75,6 +77,17 @@ def test_every_setting_and_table_is_documented():
     assert all(f"`{key}`" in (ROOT / "config/README.md").read_text() for key in settings)
     assert all(f"  {key} " in cli.HELP for key in settings)
     assert all(f"`{name}.csv`" in (ROOT / "docs/outputs.md").read_text() for name in TABLES)
+
+
+def test_what_is_imported_is_declared_and_pinned():
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    declared = {re.match(r"[\w-]+", requirement)[0] for requirement in declared}
+    code = "".join(path.read_text() for path in (ROOT / "scripts").rglob("*.py"))
+    modules = set(re.findall(r"(?m)^ *(?:import |from (?=\S+ import ))(\w+)", code))
+    owners = packages_distributions()
+    imported = {owners[m][0].lower() for m in modules - sys.stdlib_module_names - {"ukwarming"}}
+    assert declared == imported | {"pygments"}  # which `snakemake --report` needs
+    assert declared <= set(re.findall(r"(?m)^(\S+)==", (ROOT / "constraints.txt").read_text()))
 
 
 def test_imports_run_one_way():
