@@ -1,11 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SOURCES = $(if $(SOURCE),--source '$(SOURCE)') $(if $(REFERENCE),--reference '$(REFERENCE)')
+# A second --config would replace the first, so SOURCE joins one that ends ARGS.
+CONFIG = $(if $(filter --config -C,$(ARGS)),,--config)
 
 .PHONY: run demo test lint check publish calibration benchmark
 
 run: .venv/runtime
-	$(BIN)/snakemake --cores 4 $(if $(SOURCE),--config source='$(SOURCE)') $(ARGS)
+	$(BIN)/snakemake --cores 4 $(ARGS) $(if $(SOURCE),$(CONFIG) source='$(SOURCE)')
 
 demo: .venv/runtime
 	$(BIN)/snakemake --cores 4 --config source=demo

@@ -25,7 +25,7 @@ def run_once(factory, name, stations=(), **config):
         if not (folder / "terminal.txt").exists():
             if stations:
                 write_stations(folder / config["source"], stations)
-            (folder / "terminal.txt").write_text(run(folder, **config))
+            (folder / "terminal.txt").write_text(run(folder, cores=2, **config))
     return folder / "results"
 
 

@@ -28,8 +28,11 @@ def shared(name):
     return SHARED / name
 
 
-def command(*options, cores=2, **config):
-    """`source` is required, since the default would contact the Met Office."""
+def command(*options, cores=1, **config):
+    """`source` is required, since the default would contact the Met Office.
+
+    One core is quickest for a few stations, since each worker imports the libraries.
+    """
     assert "source" in config
     settings = [f"{key}={value}" for key, value in config.items()]
     snakemake = [sys.executable, "-m", "snakemake", "-s", str(ROOT / "Snakefile")]

@@ -2,7 +2,7 @@
 
 import shutil
 import subprocess
-from contextlib import suppress
+from contextlib import chdir, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -199,11 +199,17 @@ def test_refreshing(tmp_path, server):
 def test_a_real_refresh_equals_a_cold_run(tmp_path, server, real):
     config = {"source": server.address, "until": 2024, "reference": f"{server.address}/UK.txt"}
     server.files["UK.txt"] = shared("data/haduk-grid/Tmean/date/UK.txt").read_bytes()
-    for vintage, options in ("2024-12", ()), ("2025-09", REFRESH):
-        server.files |= {
-            p.name: p.read_bytes() for p in shared(f"data/stations-{vintage}").iterdir()
-        }
-        said = run(tmp_path, "tables", *options, **config)
+    old, new = (
+        {path.name: path.read_bytes() for path in shared(f"data/stations-{vintage}").iterdir()}
+        for vintage in ("2024-12", "2025-09")
+    )
+    server.files |= old
+    with chdir(tmp_path):
+        download(server.address)
+    # Every station is kept and then replaced, but a few are enough for the first results.
+    run(tmp_path, "tables", stations="cambridge,lowestoft,paisley", **config)
+    server.files |= new
+    said = run(tmp_path, "tables", *REFRESH, **config)
     for name in (
         "trends",
         "acceleration",
@@ -215,5 +221,6 @@ def test_a_real_refresh_equals_a_cold_run(tmp_path, server, real):
     ):
         pd.testing.assert_frame_equal(table(tmp_path / "results", name), table(real, name))
     changes = pd.read_csv(tmp_path / "results/changes.csv")
-    assert {"new month", "revised value", "withdrawn month", "rate"} == set(changes.change)
+    kinds = {"new station", "new month", "revised value", "withdrawn month", "rate"}
+    assert set(changes.change) == kinds
     assert "Cambridge, record rate" in said

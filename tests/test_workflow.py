@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -10,9 +12,10 @@ import time
 
 import pandas as pd
 import pytest
+from snakemake.cli import get_argument_parser
 
 import support
-from support import ROOT, command, contents, run, table, times, warmer, write_stations
+from support import ROOT, command, contents, execute, run, table, times, warmer, write_stations
 from ukwarming import published
 
 QUIET = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
@@ -32,14 +35,17 @@ def test_a_cluster_executor_gives_the_same_results(tmp_path, finished):
     before = contents(finished / "tables")
     shutil.rmtree(finished)
     (submit := tmp_path / "submit").write_text(
-        '#!/bin/sh\necho >>submitted\nsh "$1" >>log 2>&1 &\necho $!'
+        '#!/bin/sh\necho >>submitted\nPYTHONPROFILEIMPORTTIME=1 sh "$1" >>log 2>&1 &\necho $!'
     )
     submit.chmod(0o755)
     cluster = "--executor", "cluster-generic", "--cluster-generic-submit-cmd", str(submit)
-    run(tmp_path, *cluster, "--jobs", "4", "--seconds-between-status-checks", "1", source="source")
-    assert contents(finished / "tables") == before and (finished / "report.pdf").exists()
-    assert "Nothing to be done" in run(tmp_path, source="source")
-    assert len((tmp_path / "submitted").read_text()) < 10
+    config, results = {"source": "source", "outdir": "2025_01"}, tmp_path / "2025_01"
+    run(tmp_path, *cluster, "--jobs", "4", "--seconds-between-status-checks", "1", **config)
+    assert contents(results / "tables") == before and (results / "report.pdf").exists()
+    assert "Nothing to be done" in run(tmp_path, **config)
+    # The jobs of a group share one Snakemake, rather than each starting its own.
+    started = (tmp_path / "log").read_text().count(" snakemake.cli\n")
+    assert started == len((tmp_path / "submitted").read_text()) < 12
 
 
 def test_a_change_reruns_whatever_its_date_and_leaves_nothing_stale(tmp_path, finished, stations):
@@ -88,7 +94,7 @@ def test_editing_the_package_reruns(tmp_path, finished, monkeypatch):
 def test_an_interrupted_run_recovers_on_any_number_of_cores(tmp_path, finished, how, once):
     before = contents(finished / "tables")
     shutil.rmtree(finished)
-    first = command(source="source")
+    first = command(cores=2, source="source")
     with subprocess.Popen(first, cwd=tmp_path, start_new_session=True, **QUIET) as job:
         while job.poll() is None and not any(finished.glob(once)):
             time.sleep(0.005)
@@ -102,7 +108,11 @@ def test_an_interrupted_run_recovers_on_any_number_of_cores(tmp_path, finished, 
     assert job.returncode
     if how == signal.SIGKILL:
         run(tmp_path, "--unlock", source="source")
-    run(tmp_path, "tables", cores=1, source="source")
+        (mine := finished / "report.pdf").write_text("saved since the kill")
+        assert ": results/report.pdf. Move" in run(tmp_path, succeeds=False, source="source")
+        assert mine.read_text() == "saved since the kill"
+        mine.unlink()
+    run(tmp_path, "tables", source="source")
     assert contents(finished / "tables") == before
 
 
@@ -142,6 +152,14 @@ def test_a_user_s_files_are_named_and_left_alone(tmp_path, stations):
 
 def test_a_refused_setting_is_one_plain_message(tmp_path):
     assert "no setting 'sinse'" in run(tmp_path, succeeds=False, source="demo", sinse=1990)
+
+
+@pytest.mark.parametrize("more", ["download", "--config focus=leeds"])
+def test_make_keeps_both_the_source_and_other_arguments(more):
+    make = ["make", "--dry-run", "--old-file=.venv/runtime", "run", "SOURCE=a b", f"ARGS={more}"]
+    (line,) = re.findall(r"bin/snakemake (.*)", execute(make, ROOT))
+    given = get_argument_parser().parse_args(shlex.split(line))
+    assert {"source=a b", more.split()[-1]} == {*given.config, *given.targets}
 
 
 def test_lint(tmp_path):

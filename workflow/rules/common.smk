@@ -1,7 +1,8 @@
 # The glue between Snakemake and the package. It holds no rules.
 #
-# Three things here go beyond Snakemake's documented interface, so pyproject.toml bounds its
-# version. Each says what was tried first: `check_fingerprint`, `worth_showing` and `start`.
+# Four things here go beyond Snakemake's documented interface, so pyproject.toml bounds its
+# version. Each says what was tried first: `share_process`, `check_fingerprint`,
+# `worth_showing` and `start`.
 
 import atexit
 import logging
@@ -73,6 +74,17 @@ def run_settings(wildcards, output):
 
 def fingerprint(wildcards, output):
     return sources.fingerprint(SETTINGS)
+
+
+def share_process(wildcards):
+    """An empty input, so that each job of a `group` does not start a Snakemake of its own.
+
+    A submitted group is given neither the profile nor --force-use-threads. The setting does not
+    exist when this file is read, and is fixed before `threads` or `resources` are asked for.
+    """
+    if workflow.remote_exec:
+        workflow.execution_settings.use_threads = True
+    return []
 
 
 @cache

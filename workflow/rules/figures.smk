@@ -1,6 +1,7 @@
 rule plot_station:
     """Each figure about one station."""
     input:
+        share_process,
         fits=lambda wildcards: fits_of(inventory().by_stem[wildcards.station]),
     output:
         files=station_figure_files(),
@@ -19,6 +20,7 @@ rule plot_station:
 rule plot:
     """A figure about the focus, or about all the stations."""
     input:
+        share_process,
         results=rules.tabulate.output.results,
     output:
         files=figure_files("{name}", "Figures", figure="{name}"),

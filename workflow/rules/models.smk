@@ -23,6 +23,7 @@ STATIONS = {
 rule fit_stations:
     """Trends, acceleration, seasons and extremes at each station of a batch."""
     input:
+        share_process,
         **STATIONS,
     output:
         fits=WORK / "fits/{batch}.zip",
@@ -43,6 +44,7 @@ rule fit_stations:
 rule examine_focus:
     """A closer look at the focus: other years, residuals, its area, or a place's own series."""
     input:
+        share_process,
         **STATIONS,
     output:
         fit=WORK / "focus.pickle",
