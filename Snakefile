@@ -37,6 +37,9 @@ rule tables:
         once_downloaded(rules.tabulate.output),
 
 
+guard_without_hooks()
+
+
 onstart:
     start()
 

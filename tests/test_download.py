@@ -207,7 +207,7 @@ def test_a_real_refresh_equals_a_cold_run(tmp_path, server, real):
     with chdir(tmp_path):
         download(server.address)
     # Every station is kept and then replaced, but a few are enough for the first results.
-    run(tmp_path, "tables", stations="cambridge,lowestoft,paisley", **config)
+    run(tmp_path, "tables", stations="cambridge,paisley,whitby", **config)
     server.files |= new
     said = run(tmp_path, "tables", *REFRESH, **config)
     for name in (

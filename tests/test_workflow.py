@@ -150,6 +150,13 @@ def test_a_user_s_files_are_named_and_left_alone(tmp_path, stations):
     assert not (results / "tables").exists()
 
 
+def test_options_that_skip_snakemake_s_hooks_spare_a_user_s_file_too(tmp_path, finished):
+    (mine := finished / "report.pdf").write_text("mine")
+    for options in ["--delete-all-output"], ["--no-hooks", "--forcerun", "pdf"]:
+        assert "report.pdf. Move" in run(tmp_path, *options, succeeds=False, source="source")
+    assert mine.read_text() == "mine"
+
+
 def test_a_refused_setting_is_one_plain_message(tmp_path):
     assert "no setting 'sinse'" in run(tmp_path, succeeds=False, source="demo", sinse=1990)
 

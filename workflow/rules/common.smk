@@ -242,6 +242,14 @@ def start():
             pool.start(workflow.cores)
 
 
+def guard_without_hooks():
+    """These options overwrite or delete outputs, and skip `onstart`."""
+    if workflow.is_main_process and {"--no-hooks", "--delete-all-output"} & set(sys.argv):
+        with or_exit():
+            OUTDIR.open(INPUTS)
+        atexit.register(OUTDIR.close)
+
+
 def finish(succeeded):
     pool.stop()
     OUTDIR.close()
