@@ -359,3 +359,12 @@ def test_shared_misreads():
         assert [len(station.observed) for station in found(name)] == [180, 180]
     assert str(found("serials_from_1904.xlsx")[0].observed[0]) == "1991-01"
     assert not found("not_estimated.csv")[0].monthly["estimated"].any()
+
+
+def test_sheets_named_after_variables_or_years_are_one_station(tmp_path):
+    def sheet(values):
+        return pd.DataFrame({"Date": values.index.astype(str), "Temp": values.to_numpy()})
+
+    years = {str(year): sheet(own) for year, own in MIDPOINT.groupby(MIDPOINT.index.year)}
+    for sheets in years, {"Max": sheet(TMAX), "Minimum temperature": sheet(TMIN)}:
+        assert_same(read_station(workbook(tmp_path, sheets)).monthly.tmean, MIDPOINT)

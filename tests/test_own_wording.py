@@ -49,6 +49,8 @@ def by_year(title, lead=""):
         ("not a unit", table("year,month,Temp (°F anomaly)")),
         ("lacks a temperature column", table("year,month,Temp anomaly (°F)")),
         ("line 14: its latitude is over", table("year,month,tmean,lat", "{t},{half}0")),
+        ("line 2: .* financial", "year,month,tmean\n2001/02,12,4\n2001/02,1,5\n"),
+        ("line 3: .* financial", "year,month,tmean\n2001,12,4\n2001,1,5\n2001,2,5\n2002,3,6\n"),
         ("line 3 has no year", "year,month,tmean\n2001,1,4\n,2,5\n"),
     ],
     ids=lambda value: value[:30],
@@ -62,6 +64,7 @@ def test_what_is_not_one_station_s_mean_temperature_is_refused(cause, text):
     ("text", "column", "first"),
     [
         (table('year,month,tmean,Rain (")', "{t},2"), "rain", 50.8),
+        (table("year,month,tmean,rain", "{t},<0.1"), "rain", 0),
         (table("year,month,Temp (°C*10)"), "tmean", 0.5),
         (table("year,month,High Temp,Low Temp", "{t},1"), "tmean", 3),
         (table("Rainfall register\nyear,month,Max,Min,Rain", "{t},1,9"), "tmean", 3),

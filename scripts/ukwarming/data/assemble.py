@@ -126,6 +126,6 @@ def _no_mean(held: list[str], from_days: bool) -> InputError:
         return InputError("it has no observations of temperature")
     labels = ", ".join(name if name in TEMPERATURES else VARIABLES[name].label for name in held)
     return NotARecord(
-        f"it holds only {labels}; needed: tmax and tmin, or tmean. If a publisher gives them in "
-        "separate files, read the folder that holds them all"
+        f"it holds only {labels}; needed: tmax and tmin, or tmean. Put them in one table or, "
+        "if they are a publisher's files, read the folder that holds them all"
     )

@@ -21,6 +21,8 @@ MONTH_NAMES = (
     *("August", "September", "October", "November", "December"),
 )
 DATE_ROLES = ("year", "month", "day", "date")
+SPLIT_YEAR = re.compile(r"\d{4} ?[/–-] ?\d\d")
+"""A financial or academic year, such as 1991/92."""
 _FIRST_DAYS = (
     np.arange(f"{YEARS[0]}-01", f"{YEARS.stop}-02", dtype="M8[M]").astype("M8[D]").view(int)
 )
@@ -43,7 +45,7 @@ def read_stamps(columns: dict[str, Any], epoch: date) -> np.ndarray:
             possible = (dates > YEARS[0] * 1e4) & (dates < YEARS.stop * 1e4)
             return np.where(possible, dates, 0).astype(int)
         return _of_cells(dates.cells, epoch)[dates.codes]
-    years = columns["year"].map(lambda cell: _stamp(f"{cell} 1", epoch) // 10_000, np.int32)
+    years = columns["year"].map(lambda cell: _year(cell, epoch), np.int32)
     months = columns["month"].map(_month_or_day, np.int32) if "month" in columns else 1
     days = columns["day"].map(_month_or_day, np.int32) if "day" in columns else np.zeros_like(years)
     if "date" in columns and not (days > 0).any():
@@ -119,6 +121,10 @@ def _of_cells(cells: np.ndarray, epoch: date) -> np.ndarray:
     rest = np.flatnonzero(stamps == 0)
     stamps[rest] = [_stamp(cell, epoch) for cell in cells[rest]]
     return stamps
+
+
+def _year(cell: str, epoch: date) -> int:
+    return 0 if SPLIT_YEAR.fullmatch(cell) else _stamp(f"{cell} 1", epoch) // 10_000
 
 
 def _month_or_day(cell: str) -> int:

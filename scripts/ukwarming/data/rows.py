@@ -18,6 +18,7 @@ Rows = dict[str, Any]
 
 SUMMARY = re.compile(r"(?i)(grand )?(total|average|mean|sum|annual)s?\b")
 _FOOTER = re.compile(rf"{SUMMARY.pattern}|site closed|source|notes?\b")
+_NOT_CALENDAR = "its years seem to be financial or academic ones. Give each month's calendar year"
 _UNSAVED = "holds a formula with no saved value. Open the workbook, let it calculate, and save it"
 
 
@@ -46,6 +47,8 @@ def dated_rows(table: Table, columns: dict[str, Column]) -> Rows:
         raise InputError("it has headings but no observations")
     _check_ending(table, columns, rows["line"][-1])
     _check_cells(table, columns, rows)
+    if "year" in columns and "month" in columns and "day" not in columns:
+        _check_calendar_years(stamps, rows["line"])
     rows["day"] = dates.to_days(stamps)
     if (impossible := np.isnat(rows["day"])).any():
         # A form with 31 rows for every month leaves 30 February empty.
@@ -70,6 +73,8 @@ def _not_a_date(table: Table, columns: dict[str, Column], line: int) -> InputErr
         return InputError(f"line {line} {_UNSAVED}")
     if "year" in columns and not cells[columns["year"].at]:
         return InputError(f"line {line} has no year; give it on every row, with no merged cells")
+    if "year" in columns and dates.SPLIT_YEAR.fullmatch(cells[columns["year"].at]):
+        return InputError(f"line {line}: {_NOT_CALENDAR}")
     return InputError(f"line {line}: {date[:40]!r} {dates.why_not_a_date(date, table.sheet.epoch)}")
 
 
@@ -121,6 +126,13 @@ def _is_note(cells: list[str], columns: dict[str, Column], spaced: bool) -> bool
         return False
     numbers = [is_number(cells[c.at]) for c in columns.values() if c.quantity in TEMPERATURES]
     return not (numbers and (all if spaced else any)(numbers))
+
+
+def _check_calendar_years(stamps: np.ndarray, lines: np.ndarray) -> None:
+    """The months run on in order, but the year turns in some month other than January."""
+    steps = np.diff(stamps // 10_000 * 12 + stamps // 100 % 100)
+    if (steps == -11).any() and (steps == 13).any() and np.isin(steps, (1, -11, 13)).all():
+        raise InputError(f"line {lines[1:][steps == -11][0]}: {_NOT_CALENDAR}")
 
 
 def _check_cells(table: Table, columns: dict[str, Column], rows: Rows) -> None:

@@ -73,7 +73,7 @@ def number(cell: str, quantity: str = "tmean", unit: str = "") -> tuple[float, s
         text = re.sub(r"^([1-9]),(\d{3})\b", r"\1\2", text)
     if quantity in ("latitude", "longitude"):
         text = _ANGLE.sub(_decimal_degrees, text, count=1)
-    if quantity == "rain" and text.lower() in ("t", "tr", "trace"):
+    if quantity == "rain" and re.fullmatch(r"(?i)t|tr|trace|< ?0[.,]\d+", text):
         return 0, unit
     match = _NUMBER.fullmatch(text)
     if not match:

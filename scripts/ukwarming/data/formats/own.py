@@ -20,6 +20,7 @@ from ukwarming.data.wide import month_columns, monthly_rows
 from ukwarming.variables import VARIABLES
 
 _NOT_OF_A_PLACE = re.compile(r"(?i)\b(1[6-9]|20)\d\ds?\b|\bcont(inued|d)?\b|\bpage \d+")
+_YEARS = re.compile(r"(1[6-9]|20)\d\d(s| ?(-|–|to) ?\d{2,4})?")
 _DENIED = rb"(?:\b(?:not|no|none|never)[ _-]|\bnon-?|\bun)%b|%b ?[:=] ?(?:no|false|0)"
 
 
@@ -32,8 +33,10 @@ def read(sheet: Sheet) -> Iterator[Record]:
         records = _records(own_columns.find_table(sheet))
     except Stacked as stacked:
         records = list(_stacked(sheet, stacked.starts))
+    # Worksheets named after variables, or years, are parts of one station.
+    is_part = heading(sheet.title).role in VARIABLES or _YEARS.fullmatch(sheet.title)
     for record in records:
-        if not record.id and heading(sheet.title).role in VARIABLES:  # a worksheet a variable
+        if not record.id and is_part:
             record.id, record.code = id_from_path(sheet.path), str(sheet.path)
         yield record
 

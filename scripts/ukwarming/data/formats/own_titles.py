@@ -64,13 +64,14 @@ def heed_title(table: Table, columns: dict[str, Column]) -> None:
     """A vague heading, such as Temp or Max, means what the words around it say."""
     headings = " ".join(table.headings[columns[n].at] for n in TEMPERATURES if n in columns)
     title = " ".join([*table.preamble[-2:], *_variables_in_first_row(table)])
-    said = subject(title)
     if re.fullmatch(r"(?i)temp(erature)?\W*(deg)?\W*[cf]?\W*", headings):
+        said = subject(f"{title} {table.sheet.title} {table.sheet.path.stem}")
         if said in ("tmax", "tmin"):
             columns[said] = columns.pop("tmean")._replace(quantity=said)
         other = bool(re.search(r"(?i)\b(soil|sea|sea.surface|dew.?point) temp", title))
     elif re.fullmatch(r"(?i)((max|min)(imum)?|mean|average|\W)+", headings):
-        other = said not in ("", *TEMPERATURES, *columns) and not re.search("(?i)temp|°", title)
+        other = subject(title) not in ("", *TEMPERATURES, *columns)
+        other &= not re.search("(?i)temp|°", title)
     else:
         return
     if other:
