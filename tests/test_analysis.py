@@ -140,6 +140,15 @@ def test_a_region_stays_out_of_the_uk_series():
     pd.testing.assert_frame_equal(uw.uk_series([*NETWORK, region]), uw.uk_series(NETWORK))
 
 
+def test_python_refuses_a_repeated_station_and_names_another_baseline():
+    with pytest.raises(uw.InputError, match="two of the stations"):
+        uw.compare([*NETWORK, NETWORK[0]])
+    with pytest.raises(uw.InputError, match="since must be a year"):
+        uw.compare(NETWORK, since="1980")
+    with pytest.warns(UserWarning, match="does not cover 1851–1880"):
+        uw.uk_series(NETWORK, baseline=(1851, 1880))
+
+
 def test_python_gives_the_workflow_s_tables(demo):
     stations = uw.adjust(uw.read_stations("demo"))
     np.testing.assert_allclose(uw.uk_series(stations).tmean, table(demo, "uk_series").tmean)

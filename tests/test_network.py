@@ -56,3 +56,10 @@ def test_only_a_network_that_covers_the_uk_is_called_the_uk():
         ids, left_out = regions(stations)
         assert ids == ["station_average"] and "uk" in left_out
     assert regions(NETWORK[:1])[0] == []
+
+
+def test_a_station_just_over_the_irish_border_is_outside_the_uk():
+    monaghan = replace(NETWORK[0], latitude=54.25, longitude=-6.97)
+    armagh = replace(NETWORK[1], latitude=54.352, longitude=-6.649)
+    left_out = regions([monaghan, armagh, *NETWORK[2:]])[1]
+    assert "outside" in left_out[monaghan.id] and armagh.id not in left_out

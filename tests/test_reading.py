@@ -173,6 +173,17 @@ def test_refusals_name_the_file_and_cause(cause):
         read(REFUSED[cause])
 
 
+@pytest.mark.parametrize("place", ["column", "footnote"])
+def test_fahrenheit_is_converted_wherever_it_is_stated(place):
+    cold = CLEAN.assign(tmax=(TABLE.tmax - 15) * 1.8 + 32, tmin=(TABLE.tmin - 15) * 1.8 + 32).round(
+        3
+    )
+    text = cold.assign(unit="°F").to_csv(index=False)
+    if place == "footnote":
+        text = cold.to_csv(index=False) + "Note: temperatures are in °F,,,\n"
+    assert list(read(text).monthly["tmax"]) == pytest.approx(list(TABLE.tmax - 15))
+
+
 @pytest.mark.parametrize("mark", ["---", "N/A", "#N/A", "", "-99.9"])
 def test_missing_marks(mark):
     station = read(f"{CSV}1991,1,{mark},1\n")

@@ -316,12 +316,12 @@ def test_the_real_report(real, legible):
 
     results = load(real / "work/results.pickle")
     for name in PER_RUN:
-        plotting.render(name, results, "credit")
+        plotting.render(name, results)
     for station in results.sites:
         said = " ".join(f"{a.headline}. {a.text}" for a in station_card(results, station))
         assert not re.findall(SLIPS, said) and not re.findall(JARGON, said)
     for name in PER_STATION:
-        plotting.render(name, results.of["suttonbonington"], "credit")
+        plotting.render(name, results.of["suttonbonington"])
 
 
 def test_every_figure_is_in_the_report_and_draws_only_published_numbers(demo):

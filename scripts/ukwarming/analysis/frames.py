@@ -1,6 +1,7 @@
 """The workflow's tables about many stations, for use from Python."""
 
 from collections.abc import Iterable
+from numbers import Integral
 
 import pandas as pd
 
@@ -11,22 +12,26 @@ from ukwarming.analysis.rows import Comparison, UkSeries
 from ukwarming.analysis.scope import Scope
 from ukwarming.analysis.tables import Tables
 from ukwarming.data.names import UK
-from ukwarming.data.station import Station, month_index
-from ukwarming.errors import CannotFit
+from ukwarming.data.station import Station, listed, month_index
+from ukwarming.errors import CannotFit, InputError
 from ukwarming.models.series import BASELINE, Years
-from ukwarming.variables import TEMPERATURES
+from ukwarming.variables import TEMPERATURES, TMEAN
 
 
 def uk_series(stations: Iterable[Station], baseline: Years = BASELINE) -> pd.DataFrame:
     """Monthly tmean, tmax and tmin in °C from the baseline, and the stations reporting."""
     network = _network(stations, Scope.since, baseline)
-    table = to_frame(UkSeries, [network.uk_series(network.subject(network.region(UK)))])
+    uk = network.subject(network.region(UK))
+    uk.adjusted[TMEAN.name].warn_unless_covered(baseline)
+    table = to_frame(UkSeries, [network.uk_series(uk)])
     table.index = month_index(table["year"].to_numpy(), table["month"].to_numpy())
     return table[[*TEMPERATURES, "stations"]]
 
 
 def compare(stations: Iterable[Station], since: int = Scope.since) -> pd.DataFrame:
     """Each station's rate against that of the UK or, if they do not cover it, of their average."""
+    if not isinstance(since, Integral):
+        raise InputError(f"since must be a year, not {since!r}")
     network, tables = _network(stations, since, BASELINE), Tables()
     if not network.regions:
         raise CannotFit("a comparison needs at least two stations")
@@ -36,7 +41,7 @@ def compare(stations: Iterable[Station], since: int = Scope.since) -> pd.DataFra
 
 
 def _network(stations: Iterable[Station], since: int, baseline: Years) -> Network:
-    if not (given := [station for station in stations if len(station.observed)]):
+    if not (given := [station for station in listed(stations) if len(station.observed)]):
         raise CannotFit("there is no station with a mean temperature")
     newest = max(station.observed[-1] for station in given).ordinal
     return Network(given, given, Scope(newest, since, baseline=baseline))

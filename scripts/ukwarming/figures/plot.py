@@ -14,7 +14,7 @@ from ukwarming.analysis.tables import Tables
 from ukwarming.errors import CannotFit
 from ukwarming.figures import images
 from ukwarming.figures import style as st
-from ukwarming.figures.credits import credit_for, series_in
+from ukwarming.figures.credits import credit, credit_for, series_in
 
 
 @dataclass(frozen=True)
@@ -46,17 +46,21 @@ def plan(name: str, about: Tables | Results) -> Plot:
     return replace(plot, credit=credit_for(set(map(type, plot.rows)), used))
 
 
-def render(name: str, about: Tables | Results, credit: str) -> dict[str, bytes]:
-    """The figure in each format. `credit` is for one that cannot be drawn."""
+def render(name: str, about: Tables | Results) -> dict[str, bytes]:
+    """The figure in each format."""
     try:
         plot = plan(name, about)
     except CannotFit as why:
-        plot = Plot("Not drawn", f"There is nothing to show: {why}", "", [], lambda: st.canvas(0.8))
+        said, own = (
+            f"There is nothing to show: {why}",
+            about.own if isinstance(about, Results) else about,
+        )
+        plot = Plot("Not drawn", said, "", [], lambda: st.canvas(0.8), credit(own.about))
     with mpl.rc_context(st.STYLE):
         figure = plot.draw()
         for axes in filter(lambda axes: axes.axison, figure.axes):
             st.draw_scales(axes)
-        st.label(figure, plot.title, plot.subtitle, plot.credit or credit)
+        st.label(figure, plot.title, plot.subtitle, plot.credit)
         return {"svg": images.as_svg(figure), "png": images.as_png(figure)}
 
 

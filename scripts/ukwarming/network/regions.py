@@ -6,6 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from ukwarming.data import land
+from ukwarming.data.border import in_uk, near_ireland
 from ukwarming.data.names import AVERAGE, JOINT_NAMES, NATIONS, UK
 from ukwarming.errors import CannotFit
 from ukwarming.network.panel import Panel
@@ -31,6 +32,9 @@ def find_regions(panel: Panel) -> tuple[list[Region], list[tuple[str, str]]]:
     inside = placed.copy()
     shore_and_land = KDTree(land.project(np.vstack([land.cells(), *land.coast()])))
     inside[placed] = shore_and_land.query(panel.positions[placed])[0] < OFFSHORE_KM
+    for n in np.flatnonzero(inside):
+        at = panel.sites[n].latitude or 0, panel.sites[n].longitude or 0
+        inside[n] = not near_ireland(*at) or in_uk(*at)
     left_out = [
         (panel.ids[n], "it lies outside the UK" if placed[n] else "it has no position")
         for n in np.flatnonzero(~inside & stations)

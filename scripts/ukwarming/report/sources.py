@@ -7,7 +7,6 @@ from ukwarming.analysis import rows
 from ukwarming.analysis.results import Results
 from ukwarming.data.names import UK
 from ukwarming.figures import notation as num
-from ukwarming.figures.credits import credit as credit
 from ukwarming.figures.credits import credit_for
 
 _MONTHS_NAMED = 3

@@ -13,7 +13,7 @@ from ukwarming.variables import TEMPERATURES, VARIABLES
 
 
 def unit_near(table: Table, quantity: str) -> str:
-    """From a row of units under the headings, or else from the title."""
+    """From a row of units under the headings, or else from the title, a footnote or a column."""
     below = table.first_row
     is_unit = [len(cell) < 25 and any(unit_among(cell, q) for q in VARIABLES) for cell in below]
     if 2 * sum(is_unit) < sum(map(bool, below)) or any(re.match(r"-?[1-9]", c) for c in below):
@@ -23,7 +23,11 @@ def unit_near(table: Table, quantity: str) -> str:
     unit = unit_among(" / ".join(below), quantity)
     if unit is None:
         raise InputError("the row under its headings gives several units; put each in its heading")
-    titled = unit_in_title(" ".join(table.preamble), quantity)
+    foot = (" ".join(table.cells(n)) for n in range(max(table.start, table.stop - 5), table.stop))
+    notes = [*table.preamble, *(line for line in foot if not re.search(r"\d[.,]\d", line))]
+    pairs = zip(table.headings, table.first_row)
+    notes += [f"({cell})" for text, cell in pairs if text.lower() in ("unit", "units")]
+    titled = unit_in_title(" ".join(notes), quantity)
     return unit or (titled if quantity in TEMPERATURES or titled == "inches" else "")
 
 
