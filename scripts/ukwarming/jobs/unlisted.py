@@ -42,10 +42,11 @@ def results(folder: Path) -> Iterator[Path]:
             folder / f"work/stations/{stem}.pickle",
             folder / f"logs/fit_station/{stem}.log",
         )
+    ended = max((log.stat().st_mtime for log in folder.glob("logs/**/*.log")), default=0)
     for job, made in _jobs(stems):
         if (log := folder / f"logs/{job}.log").is_file():
             yield log
-            yield from (folder / name for name in made if _is_untouched(folder / name, log))
+            yield from (folder / name for name in made if _is_untouched(folder / name, log, ended))
 
 
 def _stations(folder: Path) -> set[str]:
@@ -71,8 +72,11 @@ def _jobs(stems: set[str]) -> Iterator[tuple[str, list[str]]]:
         yield f"plot_station/{stem}", [f"figures/stations/{stem}.{s}" for s in ("svg", "png")]
 
 
-def _is_untouched(path: Path, log: Path) -> bool:
-    """No hashes were kept, but each result was written within a second of its job's log."""
-    if not path.is_file() or abs(path.stat().st_mtime - log.stat().st_mtime) > 1:
+def _is_untouched(path: Path, log: Path, ended: float) -> bool:
+    """No hashes were kept, but a result is dated by its job, which a busy run may do late."""
+    if not path.is_file():
+        return False
+    dated = path.stat().st_mtime
+    if abs(dated - log.stat().st_mtime) > 60 or dated > ended + 1:
         return False
     return bool(re.search(_MARKS[path.suffix], path.read_bytes()))
