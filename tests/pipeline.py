@@ -62,10 +62,11 @@ def analyse(folder, source, **config):
     inventory, records, adjusted, focus, network, places = map(out.joinpath, "abcdef")
     read.stations(settings, "", inventory, records)
     fit.adjust(records, adjusted)
+    fit.recorded(settings, inventory, records, earlier := out / "recorded")
     stations = settings, inventory, records, adjusted
     fits = [out / str(batch) for batch in range(BATCHES)]
     for path in fits:
-        fit.stations(*stations, path.name, path)
+        fit.stations(*stations, earlier, path.name, path)
     fit.focus(*stations, focus)
     fit.network(*stations, network)
     fit.places(settings, inventory, adjusted, places)

@@ -98,6 +98,6 @@ def _add_area(
             rate_before=bent.rate_before,
             rate_after=bent.rate_after,
             p_piecewise=bent.p,
-            verdict=judge(bent, trends.quadratic(line), deciding, bent),
+            verdict=judge(bent, trends.quadratic(line), deciding),
         )
     )

@@ -102,7 +102,9 @@ class AdjustedTrend(Trend, table="adjusted/trends"):
     pass
 
 
-class Acceleration(Row, table="acceleration"):
+class Bend(Row):
+    """The tests of a change in rate, before their verdict."""
+
     station: str
     variable: str
     period: Period
@@ -116,6 +118,9 @@ class Acceleration(Row, table="acceleration"):
     change: Prefixed
     p_piecewise: float
     detectable_change: float
+
+
+class Acceleration(Bend, table="acceleration"):
     verdict: Worded
 
 

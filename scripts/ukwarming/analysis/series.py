@@ -7,27 +7,37 @@ from ukwarming.analysis.extremes import add_extremes
 from ukwarming.analysis.records import add_records
 from ukwarming.analysis.subject import Subject
 from ukwarming.analysis.tables import Tables
-from ukwarming.analysis.trends import add_trends, to_fit, unit_of_rate
+from ukwarming.analysis.trends import add_adjusted, add_recorded, to_fit, unit_of_rate
+from ukwarming.errors import CannotFit
 from ukwarming.models.climate import fit_level
 from ukwarming.models.contrasts import fit_seasons
 from ukwarming.models.features import SEASONS
 from ukwarming.network.comparison import pair
 from ukwarming.variables import TMAX, TMEAN, TMIN, VARIABLES, Variable
 
+FITTED = [variable for variable in VARIABLES.values() if variable.trend]
 
-def analyse(subject: Subject) -> Tables:
+
+def analyse_recorded(subject: Subject) -> Tables:
+    """The trends as recorded, which need not wait for the adjustment."""
     tables = Tables()
     tables.add(subject.about)
-    for variable in filter(lambda variable: variable.trend, VARIABLES.values()):
-        if variable.name not in subject.recorded:
-            reason = f"it has no {variable.name}"
-            tables.leave_out(subject.id, "trend", reason, variable.name, "record")
-            continue
-        add_records(tables, subject, variable)
+    for variable in FITTED:
         with tables.attempt("trend", subject.id, variable.name, "record"):
-            add_trends(tables, subject, variable)
+            if variable.name not in subject.recorded:
+                raise CannotFit(f"it has no {variable.name}")
+            add_recorded(tables, subject, variable)
+    return tables
+
+
+def analyse(subject: Subject, recorded: Tables | None = None) -> Tables:
+    """All the rest, added to what `analyse_recorded` gives."""
+    tables = recorded or analyse_recorded(subject)
+    for variable in filter(lambda variable: variable.name in subject.recorded, FITTED):
+        add_records(tables, subject, variable)
         if variable.trend == "anomaly":
-            add_level(tables, subject, variable)
+            add_adjusted(tables, subject, variable)
+            _add_level(tables, subject, variable)
         if variable is TMEAN or variable.trend == "percentage":
             _add_seasons(tables, subject, variable)
     _add_days_against_nights(tables, subject)
@@ -35,7 +45,7 @@ def analyse(subject: Subject) -> Tables:
     return tables
 
 
-def add_level(tables: Tables, subject: Subject, variable: Variable) -> None:
+def _add_level(tables: Tables, subject: Subject, variable: Variable) -> None:
     with tables.attempt("level", subject.id, variable.name):
         series = subject.adjusted[variable.name]
         fit, baseline = fit_level(series, subject.scope.baseline), subject.scope.baseline_of(series)

@@ -15,9 +15,12 @@ from ukwarming.network.comparison import q_values
 from ukwarming.variables import TEMPERATURES
 
 
-def analyse_station(station: Station, adjusted: AdjustedStation, scope: Scope) -> Tables:
+def analyse_station(
+    station: Station, adjusted: AdjustedStation, recorded: Tables, scope: Scope
+) -> Tables:
+    """`recorded` is from `analyse_recorded`."""
     subject = Subject.of(station, adjusted, scope)
-    tables = analyse(subject)
+    tables = analyse(subject, recorded)
     tables.add(_site(station, subject.about))
     for month, reason in station.impossible.items():
         tables.add(rows.ImpossibleMonth(station.id, str(month), reason))

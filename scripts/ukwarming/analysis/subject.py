@@ -13,7 +13,7 @@ from ukwarming.data.station import Site, Station
 from ukwarming.models.features import SEASONS
 from ukwarming.models.series import Monthly
 from ukwarming.network.adjustment import AdjustedStation
-from ukwarming.variables import TEMPERATURES, TMEAN, VARIABLES
+from ukwarming.variables import TMEAN, VARIABLES
 
 FLAGS = "estimated", "provisional"
 
@@ -45,12 +45,12 @@ class Subject:
         return [*SEASONS[2:], *SEASONS[:2]] if self.about.southern else [*SEASONS]
 
     @classmethod
-    def of(cls, station: Station, adjusted: AdjustedStation, scope: Scope) -> "Subject":
+    def of(cls, station: Station, adjusted: AdjustedStation | None, scope: Scope) -> "Subject":
         monthly = station.monthly
         index = monthly.index.asi8
         every = {v: Monthly(index, monthly[v].to_numpy()).without_gaps() for v in VARIABLES}
         recorded = {variable: series for variable, series in every.items() if len(series)}
-        changed = {v: adjusted.series(v) for v in TEMPERATURES if v in adjusted.adjustments}
+        changed = {v: adjusted.series(v) for v in adjusted.adjustments} if adjusted else {}
         about = introduce(station.id, station.name, station.kind, recorded, [station], scope)
         flagged = {flag: index[monthly[flag].to_numpy()] for flag in FLAGS}
         return cls(about, scope, recorded, recorded | changed, flagged, station.daily)

@@ -9,7 +9,7 @@ from ukwarming.analysis.rows import Period
 from ukwarming.analysis.scope import Scope
 from ukwarming.analysis.subject import FLAGS, Subject
 from ukwarming.analysis.tables import Tables
-from ukwarming.analysis.verdicts import Verdict, judge
+from ukwarming.analysis.verdicts import judge
 from ukwarming.models import contrasts, fragility, selection, trends
 from ukwarming.models.series import Monthly
 from ukwarming.models.trends import LinearFit, PiecewiseFit, QuadraticFit
@@ -26,26 +26,34 @@ def unit_of_rate(variable: Variable) -> str:
     return f"{variable.anomaly_unit} per decade"
 
 
-def add_trends(tables: Tables, subject: Subject, variable: Variable) -> None:
+def add_recorded(tables: Tables, subject: Subject, variable: Variable) -> None:
     scope = subject.scope
-    recorded = to_fit(subject.recorded[variable.name], variable, scope)
-    adjusted = subject.adjusted[variable.name]
-    if reason := scope.shortfall(recorded):
+    series = to_fit(subject.recorded[variable.name], variable, scope)
+    if reason := scope.shortfall(series):
         tables.leave_out(subject.id, "trend", reason, variable.name, "common")
-    for period, since in scope.periods(recorded).items():
+    for period, since in scope.periods(series).items():
         key: Key = subject.id, variable.name, period
         with tables.attempt("trend", *key):
-            fit = plain = trends.fit_linear(recorded.between(since), scope.harmonics)
-            tables.add(rows.Trend(*key, *_trend_cells(subject, variable, plain)))
-            if variable.trend == "percentage":
-                continue
-            if adjusted is not recorded:
-                fit = trends.fit_linear(adjusted.between(since), scope.harmonics)
-            tables.add(rows.AdjustedTrend(*key, *_trend_cells(subject, variable, fit)))
+            fit = trends.fit_linear(series.between(since), scope.harmonics)
+            tables.add(rows.Trend(*key, *_trend_cells(subject, variable, fit)))
             if variable is TMEAN and period == "record" and subject.about.kind != "estimate":
-                _add_parameters(tables, subject, plain)
-            with tables.attempt("acceleration", *key):
-                _add_acceleration(tables, key, plain, fit, scope.harmonics)
+                _add_parameters(tables, subject, fit)
+            if variable.trend == "anomaly":
+                with tables.attempt("acceleration", *key):
+                    line = fit.regression
+                    tables.add(_bend(key, trends.piecewise(line), trends.quadratic(line)))
+
+
+def add_adjusted(tables: Tables, subject: Subject, variable: Variable) -> None:
+    """Each fit that `add_recorded` could make, again, and the verdict on both."""
+    scope, series = subject.scope, subject.adjusted[variable.name]
+    for period, since in scope.periods(series).items():
+        if tables.find(rows.Trend, period, variable.name):
+            fit = trends.fit_linear(series.between(since), scope.harmonics)
+            cells = _trend_cells(subject, variable, fit)
+            tables.add(rows.AdjustedTrend(subject.id, variable.name, period, *cells))
+            if recorded := tables.find(rows.Bend, period, variable.name):
+                _add_acceleration(tables, recorded, fit, scope.harmonics)
 
 
 def _trend_cells(subject: Subject, variable: Variable, fit: LinearFit) -> tuple[Any, ...]:
@@ -64,19 +72,16 @@ def _add_parameters(tables: Tables, subject: Subject, fit: LinearFit) -> None:
 
 
 def _add_acceleration(
-    tables: Tables, key: Key, recorded: LinearFit, adjusted: LinearFit, harmonics: int
+    tables: Tables, recorded: rows.Bend, adjusted: LinearFit, harmonics: int
 ) -> None:
-    line, plain = adjusted.regression, recorded.regression
+    key = station, variable, period = recorded.station, recorded.variable, recorded.period
+    line = adjusted.regression
     bent, curved = trends.piecewise(line), trends.quadratic(line)
-    as_recorded = (
-        (bent, curved) if plain is line else (trends.piecewise(plain), trends.quadratic(plain))
-    )
-    verdict = judge(bent, curved, fragility.deciding_years(bent), as_recorded[0])
+    verdict = judge(bent, curved, fragility.deciding_years(bent), recorded)
     tables.add(
-        _acceleration(rows.Acceleration, key, *as_recorded, verdict),
-        _acceleration(rows.AdjustedAcceleration, key, bent, curved, verdict),
+        rows.Acceleration(**vars(recorded), verdict=verdict),
+        rows.AdjustedAcceleration(**vars(_bend(key, bent, curved)), verdict=verdict),
     )
-    station, variable, period = key
     if variable == TMEAN.name:
         errors = selection.held_out_errors(line.series, harmonics)
         models: dict[Any, Any] = {
@@ -90,14 +95,8 @@ def _add_acceleration(
             tables.add(rows.Model(station, period, name, now, *scores))
 
 
-def _acceleration(
-    kind: type[rows.Acceleration],
-    key: Key,
-    bent: PiecewiseFit,
-    curved: QuadraticFit,
-    verdict: Verdict,
-) -> rows.Acceleration:
-    return kind(
+def _bend(key: Key, bent: PiecewiseFit, curved: QuadraticFit) -> rows.Bend:
+    return rows.Bend(
         *key,
         acceleration=curved.acceleration,
         p_quadratic=curved.p,
@@ -109,5 +108,4 @@ def _acceleration(
         change=bent.change,
         p_piecewise=bent.p,
         detectable_change=bent.detectable_change,
-        verdict=verdict,
     )

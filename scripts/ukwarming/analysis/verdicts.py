@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from ukwarming.analysis.rows import Bend
 from ukwarming.models.fragility import CLEAR, SOME_EVIDENCE, DecidingYears
 from ukwarming.models.trends import PiecewiseFit, QuadraticFit
 
@@ -74,14 +75,20 @@ class Verdict:
 
 
 def judge(
-    bent: PiecewiseFit, curved: QuadraticFit, deciding: DecidingYears | None, recorded: PiecewiseFit
+    bent: PiecewiseFit,
+    curved: QuadraticFit,
+    deciding: DecidingYears | None,
+    recorded: Bend | None = None,
 ) -> Verdict:
     change = bent.change.value
     direction: Direction = "speed-up" if change > 0 else "slow-down"
     if bent.rate_before.value < 0 and bent.rate_after.value < 0:
         direction = "easing of cooling" if change > 0 else "steepening of cooling"
     bends, curves = bent.p < SOME_EVIDENCE, curved.p < SOME_EVIDENCE
-    moved = bends and not recorded.knot_low <= bent.knot <= recorded.knot_high
+    changed = recorded is not None and (
+        grade(recorded.p_piecewise) != grade(bent.p)
+        or (bends and not recorded.knot_low <= bent.knot <= recorded.knot_high)
+    )
     return Verdict(
         direction,
         bent.knot,
@@ -91,5 +98,5 @@ def judge(
         quadratic_disagrees=bends != curves or (bends and change * curved.acceleration.value < 0),
         deciding_years=f"{deciding.first}–{deciding.last}" if deciding else None,
         p_without_them=deciding.p_without if deciding else None,
-        changed_by_adjustment=moved or grade(recorded.p) != grade(bent.p),
+        changed_by_adjustment=changed,
     )

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Transform
 
 from ukwarming.figures import FONTS
 
@@ -41,6 +42,19 @@ STYLE: dict[Any, Any] = {
 }
 
 
+class _Panel(Axes):
+    """Axes that spend no time on the ticks, spines and grid which `draw_scales` replaces."""
+
+    def grid(self, *_: Any, **__: Any) -> None:
+        pass
+
+    def get_xaxis_transform(self, which: str = "grid") -> Transform:
+        return super().get_xaxis_transform()
+
+    def get_yaxis_transform(self, which: str = "grid") -> Transform:
+        return super().get_yaxis_transform()
+
+
 def canvas(height: float = 3.0) -> Figure:
     return Figure(figsize=(WIDTH, height))
 
@@ -57,7 +71,7 @@ def panel(
     """Axes between two distances from the left edge, and within margins at top and bottom."""
     height = figure.get_figheight()
     box = left / WIDTH, bottom / height, (right - left) / WIDTH, 1 - (top + bottom) / height
-    axes = figure.add_axes(box, label=grid)
+    axes = figure.add_axes(box, label=grid, axes_class=_Panel)
     across = MaxNLocator(int((right - left) * 1.2) + 2, steps=[1, 2, 5, 10], integer=grid != "x")
     axes.xaxis.set_major_locator(across)
     axes.yaxis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))

@@ -6,7 +6,9 @@ from ukwarming.analysis.network import analyse_network
 from ukwarming.analysis.places import add_places
 from ukwarming.analysis.reference import check_against
 from ukwarming.analysis.scope import Scope
+from ukwarming.analysis.series import analyse_recorded
 from ukwarming.analysis.station import analyse_station
+from ukwarming.analysis.subject import Subject
 from ukwarming.analysis.tables import Tables
 from ukwarming.data.limits import check_size
 from ukwarming.data.names import JOINT_NAMES, UK
@@ -27,13 +29,25 @@ def adjust(records: str, adjusted: str) -> None:
     save_each(adjusted, ((s.id, s) for s in adjustment.adjust(load_each(records))))
 
 
+def recorded(settings: Settings, inventory: str, records: str, fits: str) -> None:
+    scope = scope_of(settings, load(inventory))
+    subjects = (Subject.of(station, None, scope) for station in load_each(records))
+    save_each(fits, ((subject.id, analyse_recorded(subject)) for subject in subjects))
+
+
 def stations(
-    settings: Settings, inventory: str, records: str, adjusted: str, batch: str, fits: str
+    settings: Settings,
+    inventory: str,
+    records: str,
+    adjusted: str,
+    earlier: str,
+    batch: str,
+    fits: str,
 ) -> None:
     found = load(inventory)
     ids, scope = found.batch(int(batch)), scope_of(settings, found)
-    pairs = zip(load_each(records, ids), load_each(adjusted, ids))
-    save_each(fits, zip(ids, (analyse_station(*pair, scope) for pair in pairs)))
+    each = zip(load_each(records, ids), load_each(adjusted, ids), load_each(earlier, ids))
+    save_each(fits, zip(ids, (analyse_station(*parts, scope) for parts in each)))
 
 
 def focus(settings: Settings, inventory: str, records: str, adjusted: str, fit: str) -> None:
