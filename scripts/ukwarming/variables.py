@@ -30,4 +30,5 @@ RAIN = Variable("rain", "rain", "mm", (0, 10_000), "sum", "percentage", (0, 2000
 SUN = Variable("sun", "sunshine", "hours", (0, 744), "sum", None, (0, 24))
 
 VARIABLES = {variable.name: variable for variable in (TMEAN, TMAX, TMIN, FROST, RAIN, SUN)}
+FITTED = [variable for variable in VARIABLES.values() if variable.trend]
 TEMPERATURES = TMEAN.name, TMAX.name, TMIN.name

@@ -19,7 +19,7 @@ from ukwarming.models import fragility, trends
 from ukwarming.models.climate import fit_level
 from ukwarming.network.adjustment import AdjustedStation
 from ukwarming.network.interpolation import Interpolator
-from ukwarming.variables import TMEAN, VARIABLES
+from ukwarming.variables import FITTED, TMEAN
 
 LONGER_BY_YEARS = 10
 
@@ -51,7 +51,7 @@ def examine_place(place: Place, network: Network) -> Tables:
     scope, at = network.scope, (place.latitude, place.longitude)
     between, series = Interpolator(network.stations, scope.baseline), {}
     weights = between.weights(*at)
-    for variable in filter(lambda variable: variable.trend, VARIABLES.values()):
+    for variable in FITTED:
         with suppress(CannotFit):
             series[variable.name] = between.series(variable.name, *at)
     used = [station for station in network.stations if station.id in weights]

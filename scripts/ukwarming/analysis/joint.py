@@ -16,9 +16,9 @@ from ukwarming.models.series import Monthly
 from ukwarming.network.joint import JointSeries, join
 from ukwarming.network.panel import Panel
 from ukwarming.network.regions import Region, find_regions, region_named
-from ukwarming.variables import FROST, TEMPERATURES, TMAX, TMEAN, TMIN, VARIABLES
+from ukwarming.variables import FITTED, FROST, TEMPERATURES, TMAX, TMEAN, TMIN, VARIABLES
 
-JOINED = [v.name for v in VARIABLES.values() if v.trend or v is FROST]
+JOINED = [variable.name for variable in (*FITTED, FROST)]
 
 
 class Network:

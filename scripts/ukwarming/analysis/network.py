@@ -39,6 +39,7 @@ def analyse_network(network: Network) -> Tables:
 
 
 def add_comparisons(tables: Tables, network: Network, region: Region, joint: Subject) -> None:
+    outside = dict(network.left_out)
     for variable in filter(joint.adjusted.__contains__, TEMPERATURES):
         pairings: dict[int, Pairing] = {}
         rates = {}
@@ -49,7 +50,7 @@ def add_comparisons(tables: Tables, network: Network, region: Region, joint: Sub
                 else:
                     series = Monthly.of(station.monthly[variable])
                 if not region.weights[n] and not network.scope.shortfall(series):
-                    raise CannotFit(dict(network.left_out)[station.id])
+                    raise CannotFit(outside[station.id])
                 pairings[n], rates[n] = against(series, joint, variable)
         for (n, found), q in zip(pairings.items(), q_values([p.rate.p for p in pairings.values()])):
             (own, theirs), gap = rates[n], found.rate
@@ -72,7 +73,7 @@ def against(series: Monthly, joint: Subject, variable: str) -> tuple[Pairing, li
     series = series.between(scope.since)
     both = series, other.where(np.isin(other.index, series.index))
     lines = [straight_line(each, scope.harmonics) for each in both]
-    return pair(*both), [line.coefficients[list(line.features).index("rate")] for line in lines]
+    return pair(*both), [float(line.part({"rate": np.array(1)})) for line in lines]
 
 
 def _add_geography(

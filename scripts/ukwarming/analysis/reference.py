@@ -8,6 +8,7 @@ import pandas as pd
 from ukwarming.analysis.rows import Reference, ReferenceCheck, UkSeries
 from ukwarming.analysis.scope import Scope
 from ukwarming.analysis.tables import Tables
+from ukwarming.data.station import month_index
 from ukwarming.errors import CannotFit
 from ukwarming.models import trends
 from ukwarming.models.series import BASELINE, Monthly
@@ -18,7 +19,7 @@ RECENT_YEARS = 10
 def check_against(tables: Tables, reference: pd.Series, scope: Scope) -> None:
     if not (uk := tables.find(UkSeries)):
         raise CannotFit("there is no UK series to check")
-    ours, theirs = Monthly((uk.year - 1970) * 12 + uk.month - 1, uk.tmean), Monthly.of(reference)
+    ours, theirs = Monthly(month_index(uk.year, uk.month).asi8, uk.tmean), Monthly.of(reference)
     if not (base := theirs.base(scope.baseline)) or not ours.base(scope.baseline):
         raise CannotFit("both series must cover the baseline")
     both = {"stations": ours, "met_office": theirs.less(base.normals())}

@@ -36,5 +36,4 @@ class Scope:
 
     def baseline_of(self, series: Monthly) -> str:
         """The years that its anomalies are measured from: its own, if it lacks the baseline's."""
-        first, last = self.baseline if series.base(self.baseline) else series.year[[0, -1]]
-        return f"{first}–{last}"
+        return "{}–{}".format(*series.baseline_years(self.baseline))

@@ -13,9 +13,7 @@ from ukwarming.models.climate import fit_level
 from ukwarming.models.contrasts import fit_seasons
 from ukwarming.models.features import SEASONS
 from ukwarming.network.comparison import pair
-from ukwarming.variables import TMAX, TMEAN, TMIN, VARIABLES, Variable
-
-FITTED = [variable for variable in VARIABLES.values() if variable.trend]
+from ukwarming.variables import FITTED, TMAX, TMEAN, TMIN, Variable
 
 
 def analyse_recorded(subject: Subject) -> Tables:

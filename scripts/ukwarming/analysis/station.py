@@ -79,7 +79,7 @@ def _add_steps(tables: Tables, subject: Subject, variable: str, adjustment: Adju
         if not (line := lines.get(period)):
             return None
         later = line.series.time > step.year + (step.month - 1) / 12
-        pull = line.weights[list(line.features).index("rate"), later].sum()
+        pull = (line.rows({"rate": 1}) @ line.weights)[later].sum()
         return rates[period] - step.size.value * pull
 
     adjusted = tables.find(rows.AdjustedTrend, "record", variable)

@@ -1,5 +1,7 @@
 """The rules that fit models: to the network, to a batch of stations, and to the focus."""
 
+import pandas as pd
+
 from ukwarming.analysis import focus as focusing
 from ukwarming.analysis.joint import Network
 from ukwarming.analysis.network import analyse_network
@@ -94,6 +96,5 @@ def places(settings: Settings, inventory: str, adjusted: str, fit: str) -> None:
 
 
 def scope_of(settings: Settings, found: Inventory) -> Scope:
-    year, month = map(int, found.newest.split("-"))
-    newest = (year - 1970) * 12 + month - 1
+    newest = pd.Period(found.newest, "M").ordinal
     return Scope(newest, settings.since, settings.harmonics, settings.baseline, settings.hot_day)
