@@ -20,8 +20,8 @@ from ukwarming.homogenise.adjustment import adjust
 from ukwarming.models.series import Monthly
 from ukwarming.network.comparison import pair_with_joint
 from ukwarming.network.joint import join_region
-from ukwarming.network.panel import Panel
 from ukwarming.network.regions import find_regions
+from ukwarming.network.roster import Roster
 from ukwarming.reading.read import parse_reference
 from ukwarming.station import Station, month_index
 from ukwarming.variables import TEMPERATURES
@@ -57,9 +57,9 @@ def rate_errors(stations: Iterable[Station], truths: list[Station], since: int) 
 
 def joint_series(stations: list[Station]) -> tuple[Monthly, np.ndarray]:
     """The joint series of the largest region, and each station's weight in it."""
-    panel = Panel.of(stations, ["tmean"])
-    region = find_regions(panel)[0][0]
-    return join_region(panel, "tmean", region).anomalies, region.weights
+    roster = Roster.of(stations)
+    region = find_regions(roster)[0][0]
+    return join_region(roster.panel(), region).anomalies, region.weights
 
 
 # Planting faults

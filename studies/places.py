@@ -21,11 +21,11 @@ from ukwarming.models.then_and_now import fit_then_and_now
 from ukwarming.models.trends import straight_line
 from ukwarming.network.comparison import pair, pair_with_joint
 from ukwarming.network.interpolation import Interpolator
-from ukwarming.network.joint import JointSeries, join, join_region
+from ukwarming.network.joint import join, join_region
 from ukwarming.network.kriging import distances, on_globe
 from ukwarming.network.many_places import estimate_places
-from ukwarming.network.panel import Panel
 from ukwarming.network.regions import find_regions
+from ukwarming.network.roster import Roster
 from ukwarming.station import Station, month_index
 from ukwarming.variables import TEMPERATURES
 
@@ -54,9 +54,9 @@ def in_months_of(series: Monthly, other: Monthly) -> Monthly:
 
 def widest_series(stations: list[Station]) -> tuple[Monthly, np.ndarray]:
     """The mean temperature of the UK or the station average, and the stations' weights in it."""
-    panel = Panel.of(stations, ["tmean"])
-    region = find_regions(panel)[0][0]
-    return join_region(panel, "tmean", region).anomalies, region.weights
+    roster = Roster.of(stations)
+    region = find_regions(roster)[0][0]
+    return join_region(roster.panel(), region).anomalies, region.weights
 
 
 # Real stations, each estimated from the others
@@ -133,19 +133,14 @@ def met_office_rain(path: Path) -> Monthly:
     return Monthly.of(pd.Series(table.to_numpy().ravel(), months)).percent_of_normal()
 
 
-def as_percentages(joint: JointSeries) -> Monthly:
-    amounts = joint.anomalies.minus_by_month(-joint.mean_normals)
-    return replace(amounts, values=amounts.values.clip(0)).percent_of_normal()
-
-
 def rain_by_start(stations: list[Station], reference: Monthly) -> pd.DataFrame:
     """The UK's trend in rain, had the series started when so many stations first reported."""
-    panel = Panel.of(stations, ["tmean", "rain"])
-    uk = find_regions(panel)[0][0]
+    roster = Roster.of(stations)
+    uk, panel = find_regions(roster)[0][0], roster.panel("rain")
     series = {
-        f"joint, from {count}": as_percentages(
-            join(panel, "rain", uk.weights, uk.enough, to_start=count)
-        )
+        f"joint, from {count}": join(
+            panel, uk.weights, uk.enough, to_start=count
+        ).amounts.percent_of_normal()
         for count in (5, 6, 8, 10, 12, 15, 20, 25)
     }
     interpolator = Interpolator(stations)
@@ -165,7 +160,7 @@ def rain_by_sample(
 ) -> pd.DataFrame:
     """How well random samples of the long records give the true trend in rain since 1961."""
     gauges = with_most_months(stations, "rain", RAIN_SINCE)
-    panel, rng = Panel.of(gauges, ["rain"]), np.random.default_rng(0)
+    panel, rng = Roster.of(gauges).panel("rain"), np.random.default_rng(0)
     true_rate = uw.fit_linear(truth.between(RAIN_SINCE)).rate
     land = coastline.cells()
     km = distances(on_globe(land[:, 1], land[:, 0]), Interpolator(gauges).points)
@@ -178,17 +173,18 @@ def rain_by_sample(
             weights = np.zeros(len(gauges))
             nearest = np.bincount(km[:, chosen].argmin(axis=1), minlength=count)
             weights[chosen] = nearest.clip(1) if is_uk else 1
-            joint = join(panel, "rain", weights, enough=(count + 1) // 2)
-            errors.append(rate_of(as_percentages(joint).between(RAIN_SINCE)) - true_rate.value)
+            joint = join(panel, weights, enough=(count + 1) // 2)
+            rain = joint.amounts.percent_of_normal().between(RAIN_SINCE)
+            errors.append(rate_of(rain) - true_rate.value)
         error = root_mean_square(errors)
         rows[count] = {"of": len(gauges), "error": error, "error / se": error / true_rate.se}
     return pd.DataFrame(rows).T
 
 
 def england_rain(stations: list[Station]) -> Monthly:
-    panel = Panel.of(stations, ["tmean", "rain"])
-    england = next(region for region in find_regions(panel)[0] if region.id == "england")
-    return as_percentages(join_region(panel, "rain", england))
+    roster = Roster.of(stations)
+    england = next(region for region in find_regions(roster)[0] if region.id == "england")
+    return join_region(roster.panel("rain"), england).amounts.percent_of_normal()
 
 
 # Many places at once

@@ -20,8 +20,8 @@ from ukwarming.models.series import Monthly
 from ukwarming.network import gradients
 from ukwarming.network.comparison import pair_with_joint
 from ukwarming.network.joint import join_region
-from ukwarming.network.panel import Panel
 from ukwarming.network.regions import find_regions
+from ukwarming.network.roster import Roster
 from ukwarming.simulate import SERIES_RATE, monthly_series, true_trend
 
 Outcome = dict[str, float]
@@ -124,10 +124,10 @@ def formulas(seed: int, **case: Any) -> Outcome:
 def network(seed: int, size: int) -> Outcome:
     """Stations whose true rates vary with longitude, compared with their joint series."""
     stations = list(simulate.network(size, seed, moved=0))
-    panel = Panel.of(stations, ["tmean"])
-    regions, _ = find_regions(panel)
+    roster = Roster.of(stations)
+    regions, _ = find_regions(roster)
     uk = regions[0]
-    joint = join_region(panel, "tmean", uk).anomalies.between(SINCE)
+    joint = join_region(roster.panel(), uk).anomalies.between(SINCE)
     uk_rate = np.average([simulate.true_rate(s.longitude) for s in stations], weights=uk.weights)
 
     still_open = [station for station in stations if not station.closed]

@@ -9,6 +9,7 @@ from pipeline import analyse, as_table
 from support import contents, run, write_stations
 from ukwarming import simulate
 from ukwarming.analysis.baseline import choose_baseline
+from ukwarming.network.roster import Roster
 from ukwarming.simulate import monthly_series
 
 NETWORK = list(simulate.network(12, moved=0))
@@ -19,16 +20,16 @@ def since(station, year):
 
 
 def test_a_baseline_that_the_data_reach_is_kept():
-    assert choose_baseline(NETWORK, (1991, 2020)) == (1991, 2020)
+    assert choose_baseline(Roster.of(NETWORK), (1991, 2020)) == (1991, 2020)
 
 
 def test_a_refusal_names_a_baseline_that_works():
     with pytest.raises(uw.InputError, match=r"do not reach 1850-1900\. The earliest") as refusal:
-        choose_baseline(NETWORK, (1850, 1900))
+        choose_baseline(Roster.of(NETWORK), (1850, 1900))
     first, last = map(int, str(refusal.value)[-9:].split("-"))
-    assert choose_baseline(NETWORK, (first, last)) == (first, last)
+    assert choose_baseline(Roster.of(NETWORK), (first, last)) == (first, last)
     with pytest.raises(uw.InputError, match="The latest 30 years that they do reach are 1995-2024"):
-        choose_baseline(NETWORK, (2011, 2040))
+        choose_baseline(Roster.of(NETWORK), (2011, 2040))
 
 
 def test_a_refused_baseline_loses_no_result(finished):
@@ -38,7 +39,7 @@ def test_a_refused_baseline_loses_no_result(finished):
 
 
 def test_a_lone_record_is_measured_from_its_first_decades():
-    first, last = choose_baseline([since(NETWORK[0], 1985)], (1961, 1990))
+    first, last = choose_baseline(Roster.of([since(NETWORK[0], 1985)]), (1961, 1990))
     assert first == 1985 and last < 2015
 
 

@@ -9,6 +9,7 @@ from support import shared
 from ukwarming import InputError, read_stations, simulate
 from ukwarming.downloading.catalogue import catalogue
 from ukwarming.jobs.choose_focus import check_before_download, choose
+from ukwarming.network.roster import Roster
 
 SOUTHAMPTON = {"id": "southampton", "latitude": 50.9, "longitude": -1.41}
 
@@ -21,7 +22,7 @@ def network():
 def focus(text, stations, left_out=()):
     """The id that the text is taken to mean, and its Place if it is no station or joint series."""
     by_id = {station.id: station for station in stations}
-    return choose(text, by_id, [*by_id, *left_out])
+    return choose(text, Roster.of(by_id.values()), [*by_id, *left_out])
 
 
 def until(month, stations):

@@ -8,7 +8,7 @@ import ukwarming as uw
 from support import shared
 from ukwarming import simulate
 from ukwarming.models.series import Monthly
-from ukwarming.network.interpolation import Interpolator, nearest_open_station
+from ukwarming.network.interpolation import Interpolator
 
 LEEDS = 53.8, -1.55
 NETWORK = list(simulate.network(24, moved=0))
@@ -71,6 +71,16 @@ def test_regions_copies_and_records_without_positions_or_months_change_nothing()
         replace(first, id="annual", monthly=first.monthly.iloc[:0], annual=years),
     ]
     assert uw.interpolate(NETWORK + ignored, *LEEDS).equals(uw.interpolate(NETWORK, *LEEDS))
+
+
+def test_a_copy_with_a_position_stands_in_for_a_fuller_record_without_one():
+    first, others = NETWORK[0], NETWORK[1:]
+    short, shorter = (
+        replace(first, id=f"since{year}", monthly=first.monthly[str(year) :])
+        for year in (2000, 2010)
+    )
+    stations = [replace(first, latitude=None), shorter, short, *others]
+    assert uw.interpolate(stations, *LEEDS).equals(uw.interpolate([short, *others], *LEEDS))
 
 
 def test_two_stations_at_one_position_share_its_weight():
@@ -173,18 +183,17 @@ def test_the_early_years_name_the_stations_that_reported_then():
 def test_the_nearest_open_station_is_never_a_closed_or_silent_one():
     first, others = NETWORK[0], NETWORK[1:]
     here = first.latitude, first.longitude
-    assert nearest_open_station(NETWORK, *here) == (first, pytest.approx(0, abs=0.01))
-    assert (
-        nearest_open_station([first.until(pd.Period("2022-12")), *others], *here)[0].id == first.id
-    )
+
+    def nearest(*stations):
+        return Interpolator(stations).nearest_open_station(*here)
+
+    assert nearest(*NETWORK) == (first.id, pytest.approx(0, abs=0.01))
+    assert nearest(first.until(pd.Period("2022-12")), *others)[0] == first.id
+    km = km_between([here], [(other.latitude, other.longitude) for other in others])[0]
     for gone in replace(first, closed=True), first.until(pd.Period("2022-11")):
-        station, km = nearest_open_station([gone, *others], *here)
-        assert station is not gone
-        assert km == pytest.approx(
-            km_between([here], [(station.latitude, station.longitude)]), 0.01
-        )
+        assert nearest(gone, *others) == (others[km.argmin()].id, pytest.approx(km.min(), 0.01))
     with pytest.raises(uw.CannotFit, match="still reports"):
-        nearest_open_station([replace(first, closed=True)], *here)
+        nearest(replace(first, closed=True))
 
 
 def test_a_station_was_open_until_the_month_in_which_it_closed():

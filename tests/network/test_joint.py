@@ -11,16 +11,17 @@ from ukwarming.models.series import Monthly
 from ukwarming.network.comparison import pair, pair_with_joint
 from ukwarming.network.interpolation import Interpolator
 from ukwarming.network.joint import join, join_region, two_way
-from ukwarming.network.panel import Panel, linked_months
+from ukwarming.network.panel import linked_months
 from ukwarming.network.regions import find_regions
+from ukwarming.network.roster import Roster
 
 NETWORK = list(simulate.network(12, moved=0))
 
 
 def widest_series(stations, variable="tmean"):
-    panel = Panel.of(stations, {"tmean", variable})
-    regions, _ = find_regions(panel)
-    return join_region(panel, variable, regions[0])
+    roster = Roster.of(stations)
+    regions, _ = find_regions(roster)
+    return join_region(roster.panel(variable), regions[0])
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +34,7 @@ def test_stations_joining_and_leaving_make_no_trend():
     for n, station in enumerate(NETWORK):
         normals = 5 * n + station.monthly.index.month % (n + 2)
         steady.append(replace(station, monthly=station.monthly.assign(tmean=normals)))
-    joint = join(Panel.of(steady, ["tmean"]), "tmean", np.arange(1.0, 13), enough=5)
+    joint = join(Roster.of(steady).panel(), np.arange(1.0, 13), enough=5)
     assert abs(joint.anomalies.values).max() < 1e-6
     assert joint.anomalies.errors is None
 
@@ -104,7 +105,7 @@ def test_the_average_of_a_few_stations_has_rain():
 
 def test_the_uks_rain_follows_the_met_offices_over_all_its_years():
     joint = widest_series(uw.read_stations(shared("data/stations-2025-09")), "rain")
-    ours = joint.anomalies.minus_by_month(-joint.mean_normals).percent_of_normal()
+    ours = joint.amounts.percent_of_normal()
     table = pd.read_fwf(shared("data/haduk-grid/Rainfall/date/UK.txt"), skiprows=5, index_col=0)
     totals = table.loc[1900:2024, "jan":"dec"].to_numpy().ravel()
     theirs = uw.percent_of_normal(pd.Series(totals, pd.period_range("1900", "2024-12", freq="M")))

@@ -12,18 +12,12 @@ from ukwarming.models.fragility import deciding_years
 from ukwarming.models.then_and_now import fit_then_and_now
 from ukwarming.network.comparison import pair_with_joint
 from ukwarming.network.interpolation import Interpolator
-from ukwarming.network.joint import join_region
+from ukwarming.network.joint import uk_temperature
 from ukwarming.network.many_places import estimate_places
-from ukwarming.network.panel import Panel
-from ukwarming.network.regions import find_regions
+from ukwarming.network.roster import Roster
 
 CELLS = coastline.cells()
 NETWORK = list(simulate.network(24, moved=0))
-
-
-def uk_temperature(stations):
-    panel = Panel.of(stations, ["tmean"])
-    return join_region(panel, "tmean", find_regions(panel)[0][0]).anomalies
 
 
 @pytest.fixture(scope="module", params=["simulated", "real"])
@@ -31,7 +25,7 @@ def run(request):
     """The results for every cell, a joint series, and the direct series of a sample of cells."""
     real = request.param == "real"
     stations = uw.read_stations(shared("data/stations-2025-09")) if real else NETWORK
-    interpolator, joint = Interpolator(stations), uk_temperature(stations)
+    interpolator, joint = Interpolator(stations), uk_temperature(Roster.of(stations))
     found = estimate_places(interpolator, CELLS, since=1980, harmonics=2, joint=joint)
     sample = np.flatnonzero(found.known)[::90]
     assert len(sample) > 35

@@ -7,15 +7,15 @@ import pytest
 from ukwarming import simulate
 from ukwarming.errors import CannotFit
 from ukwarming.geography import coastline
-from ukwarming.network.panel import Panel
 from ukwarming.network.regions import find_regions, region_named
+from ukwarming.network.roster import Roster
 
 NETWORK = list(simulate.network(12, moved=0))
 
 
 def regions_of(stations):
     """The regions by id, and the reasons by id."""
-    regions, left_out = find_regions(Panel.of(stations, ["tmean"]))
+    regions, left_out = find_regions(Roster.of(stations))
     return {region.id: region for region in regions}, dict(left_out)
 
 

@@ -1,6 +1,7 @@
 rule adjust:
     """Every station's temperatures, corrected for site changes against its neighbours."""
     input:
+        inventory=rules.read.output.inventory,
         records=rules.read.output.records,
     output:
         adjusted=result("work/adjusted.zip"),
@@ -13,19 +14,16 @@ rule adjust:
         call("fit.adjust", log, output, input, settings=SETTINGS)
 
 
-# The inputs that the next three rules share. Where several jobs are ready, the highest `priority`
+# The inputs that the next four rules share. Where several jobs are ready, the highest `priority`
 # starts first, and on a cluster the jobs of a `group` are submitted together.
-STATIONS = {
-    "inventory": rules.read.output.inventory,
-    "records": rules.read.output.records,
-    "adjusted": rules.adjust.output.adjusted,
-}
+STATIONS = {"inventory": rules.read.output.inventory, "adjusted": rules.adjust.output.adjusted}
 
 
 rule fit_stations:
     """The trends, seasons and extremes at each station of a batch."""
     input:
         globe_file,
+        records=rules.read.output.records,
         **STATIONS,
     output:
         fits=result("work/fits/{batch}.zip", batch=range(BATCHES)),
@@ -47,6 +45,7 @@ rule examine_focus:
     """A closer look at the focus: other years, residuals, its area, or a place's own series."""
     input:
         globe_file,
+        records=rules.read.output.records,
         **STATIONS,
     output:
         fit=result("work/focus.pickle"),
@@ -84,8 +83,7 @@ rule locate:
     """Estimates for every large town, and for the maps."""
     input:
         globe_file,
-        inventory=rules.read.output.inventory,
-        adjusted=rules.adjust.output.adjusted,
+        **STATIONS,
     output:
         fit=result("work/places.pickle"),
     log:

@@ -1,31 +1,29 @@
 """The one baseline that a whole run is measured from. See docs/baseline.md."""
 
-from collections.abc import Sequence
+from contextlib import suppress
 
 from ukwarming import defaults
 from ukwarming.analysis.series_data import recorded_series
-from ukwarming.errors import InputError
+from ukwarming.errors import CannotFit, InputError
 from ukwarming.models.series import Monthly, Years
-from ukwarming.names import UK
-from ukwarming.network.joint import join_region
-from ukwarming.network.panel import Panel
-from ukwarming.network.regions import find_regions
-from ukwarming.station import Station
+from ukwarming.network.joint import uk_temperature
+from ukwarming.network.roster import Roster
 from ukwarming.variables import TMEAN
 
 
-def choose_baseline(stations: Sequence[Station], asked: Years) -> Years:
+def choose_baseline(stations: Roster, asked: Years) -> Years:
     """The years asked for, if the data reach them.
 
     Otherwise the default gives way to the first decades of the earliest record, and any other
     baseline is refused with an InputError that names the nearest one that would work.
     """
     # Regions and reanalyses cannot bridge a station, so they count only if there is no station.
-    records = [station for station in stations if station.kind == "station"] or stations
-    series = [recorded_series(station)[TMEAN.name] for station in records]
+    records = [station for station in stations.values() if station.kind == "station"]
+    series = [recorded_series(station)[TMEAN.name] for station in records or stations.values()]
     # Where there is a UK series, it must cover a baseline that the user chose.
-    if asked != defaults.BASELINE and (uk := _uk_series(stations)):
-        series = [uk]
+    if asked != defaults.BASELINE:
+        with suppress(CannotFit):
+            series = [uk_temperature(stations)]
     if any(each.baseline_part(asked) for each in series):
         return asked
     if asked == defaults.BASELINE:
@@ -33,15 +31,6 @@ def choose_baseline(stations: Sequence[Station], asked: Years) -> Years:
     raise InputError(
         "baseline: the data do not reach {}-{}. ".format(*asked) + _advice(series, asked)
     )
-
-
-def _uk_series(stations: Sequence[Station]) -> Monthly | None:
-    panel = Panel.of(stations, [TMEAN.name])
-    regions, _ = find_regions(panel)
-    if not regions or regions[0].id != UK:
-        return None
-    joint = join_region(panel, TMEAN.name, regions[0])
-    return joint.anomalies if joint else None
 
 
 def _advice(series: list[Monthly], asked: Years) -> str:

@@ -10,7 +10,6 @@ import pandas as pd
 from ukwarming import defaults
 from ukwarming.analysis.series_data import SeriesData, attempt, why_not_comparable
 from ukwarming.errors import CannotFit
-from ukwarming.homogenise.adjusted import AdjustedStation
 from ukwarming.models.estimates import SOME_EVIDENCE, Estimate
 from ukwarming.models.series import RECENT_YEARS, Monthly
 from ukwarming.models.steps_or_drift import steps_or_drift
@@ -18,7 +17,7 @@ from ukwarming.models.trends import fit_linear, straight_line
 from ukwarming.names import UK
 from ukwarming.network import gradients
 from ukwarming.network.comparison import Pairing, in_common_months, pair_with_joint, q_values
-from ukwarming.network.panel import Panel
+from ukwarming.network.roster import Listing, Roster
 from ukwarming.results import tables
 from ukwarming.results.findings import Geography, ReferenceResults
 from ukwarming.results.tables import Comparison, LeftOut, Standing
@@ -52,48 +51,51 @@ class Gaps:
 
 
 def compare_stations(
-    recorded: Panel, adjusted: Panel, outside: dict[str, str], joint: SeriesData
+    stations: Roster, outside: dict[str, str], joint: SeriesData
 ) -> tuple[Comparisons, dict[str, Geography]]:
     """Compare each station's temperatures with the joint series'.
 
-    The two panels hold the same stations, as recorded and as adjusted. `outside` has the
-    reason for each station that takes no part in the joint series. The second result says, for
-    each temperature, how the rates vary across the UK. It is empty for any other joint series.
+    `outside` has the reason for each station that takes no part in the joint series. The second
+    result says, for each temperature, how the rates vary across the UK. It is empty for any other
+    joint series.
     """
-    stations = adjusted.sites
-
-    def station_gaps(column: int, variable: str) -> Gaps:
-        station = stations[column]
-        if station.annual is not None:
-            raise CannotFit("it has one value a year")
-        series = recorded.record(variable, column)
-        # If the record is also too short, `_gaps` gives that as the reason.
-        if station.id in outside and not why_not_comparable(series, joint.settings):
-            raise CannotFit(outside[station.id])
-        is_adjusted = isinstance(station, AdjustedStation) and variable in station.adjustments
-        as_adjusted = adjusted.record(variable, column) if is_adjusted else series
-        return _gaps(series, as_adjusted, variable, joint)
-
     comparisons, geography = {}, {}
     for variable in TEMPERATURES:
         if variable not in joint.adjusted:
             continue
-        tried = {
-            s.id: attempt(
-                s.id, "comparison", partial(station_gaps, n, variable), variable, "common"
-            )
-            for n, s in enumerate(stations)
-        }
+        tried = _gaps_by_station(stations, variable, outside, joint)
         found = {id_: gaps for id_, gaps in tried.items() if gaps}
         rows = _rows(found, variable, joint)
         comparisons[variable] = {
             id_: gaps if isinstance(gaps, LeftOut) else rows[id_] for id_, gaps in tried.items()
         }
         if joint.id == UK:
-            sites: list[Site] = [station for station in stations if station.id in found]
+            sites: list[Site] = [site for site in stations.listings if site.id in found]
             pairings = [gaps.adjusted.pairing for gaps in found.values()]
             geography[variable] = _geography(variable, sites, pairings)
     return comparisons, geography
+
+
+def _gaps_by_station(
+    stations: Roster, variable: str, outside: dict[str, str], joint: SeriesData
+) -> dict[str, Gaps | LeftOut]:
+    panel = stations.panel(variable)
+    recorded_panel = panel.as_recorded()
+
+    def gaps(column: int, station: Listing) -> Gaps:
+        if station.yearly:
+            raise CannotFit("it has one value a year")
+        recorded = recorded_panel.record(column)
+        # If the record is also too short, `_gaps` gives that as the reason.
+        if station.id in outside and not why_not_comparable(recorded, joint.settings):
+            raise CannotFit(outside[station.id])
+        adjusted = panel.record(column) if panel.adjustments[column] else recorded
+        return _gaps(recorded, adjusted, variable, joint)
+
+    return {
+        each.id: attempt(each.id, "comparison", partial(gaps, column, each), variable, "common")
+        for column, each in enumerate(stations.listings)
+    }
 
 
 def compare_one(data: SeriesData, joint: SeriesData) -> Comparison:

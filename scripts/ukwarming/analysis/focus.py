@@ -19,7 +19,6 @@ from ukwarming.analysis.surroundings import Surroundings
 from ukwarming.errors import CannotFit
 from ukwarming.geography.gazetteer import Place
 from ukwarming.models.trends import fit_linear, straight_line
-from ukwarming.network.interpolation import nearest_open_station
 from ukwarming.results import tables
 from ukwarming.results.findings import FocusResults, NearestStation
 from ukwarming.results.tables import LeftOut
@@ -29,8 +28,7 @@ from ukwarming.variables import FITTED, TEMPERATURES, TMEAN, VARIABLES, Variable
 
 def examine_station(station: Station, surroundings: Surroundings) -> FocusResults:
     """Examine a station, given as recorded, and the area around it if it has a position."""
-    adjusted = next(each for each in surroundings.stations if each.id == station.id)
-    data = station_data(station, adjusted, surroundings)
+    data = station_data(station, surroundings)
     if station.kind != "station" or station.latitude is None or station.longitude is None:
         return _examine(data)
     # The stations around it often reach further back, and go on after it has closed.
@@ -60,8 +58,7 @@ def examine_place(place: Place, network: Network) -> FocusResults:
     weights = interpolator.weights(*position)
     nearest = None
     with suppress(CannotFit):
-        station, km = nearest_open_station(network.stations, *position)
-        nearest = NearestStation(station.id, km)
+        nearest = NearestStation(*interpolator.nearest_open_station(*position))
     return replace(
         _examine(data),
         place=analyse_series(data),
@@ -81,7 +78,7 @@ def _place_data(place: Place, variables: list[Variable], surroundings: Surroundi
             with suppress(CannotFit):
                 series[variable.name] = surroundings.area(variable, position)
     weights = surroundings.interpolator.weights(*position)
-    used = [station for station in surroundings.stations if station.id in weights]
+    used = [station for station in surroundings.stations.listings if station.id in weights]
     data = estimated_data(place.id, place.name, "estimate", series, series, used, surroundings)
     info = replace(data.info, latitude=place.latitude, longitude=place.longitude, note=place.note)
     return replace(data, info=info)

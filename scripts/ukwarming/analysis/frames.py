@@ -9,9 +9,9 @@ from ukwarming.analysis.regional import Network
 from ukwarming.analysis.surroundings import Surroundings
 from ukwarming.defaults import BASELINE, SINCE
 from ukwarming.errors import CannotFit, InputError
-from ukwarming.homogenise.adjusted import AdjustedStation
 from ukwarming.models.series import Years, with_errors
 from ukwarming.names import UK
+from ukwarming.network.roster import Roster
 from ukwarming.results.csv_text import to_frame
 from ukwarming.results.tables import Comparison, LeftOut, UkSeries
 from ukwarming.results.whole_run import AnalysisSettings
@@ -95,5 +95,4 @@ def _network(stations: Iterable[Station], since: int, baseline: Years) -> Networ
     newest = max(station.observed[-1] for station in given).ordinal
     settings = AnalysisSettings(newest, since, baseline=baseline)
     no_globe = LeftOut(UK, "globe", "", "", "no global temperature was given")
-    recorded = (s.as_recorded() if isinstance(s, AdjustedStation) else s for s in given)
-    return Network(recorded, Surroundings(settings, no_globe, lambda: given))
+    return Network(Surroundings(settings, no_globe, Roster.of(given)))

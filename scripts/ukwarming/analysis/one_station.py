@@ -16,11 +16,9 @@ from ukwarming.station import Station
 from ukwarming.variables import TEMPERATURES, TMEAN
 
 
-def analyse_station(
-    station: Station, adjusted: Station, surroundings: Surroundings
-) -> StationResults:
-    """Analyse a station, given both as recorded and after any adjustment that the run makes."""
-    data = station_data(station, adjusted, surroundings)
+def analyse_station(station: Station, surroundings: Surroundings) -> StationResults:
+    """Analyse a station, given as recorded."""
+    data = station_data(station, surroundings)
     return StationResults(
         **vars(analyse_series(data)),
         summary=_summary(station, data.info),
@@ -29,7 +27,7 @@ def analyse_station(
             for month, reason in station.impossible.items()
         ],
         site_changes={
-            variable: _site_changes(adjusted, variable)
+            variable: _site_changes(surroundings.stations[station.id], variable)
             for variable in TEMPERATURES
             if variable in data.recorded
         },

@@ -14,14 +14,12 @@ from ukwarming.analysis.surroundings import Surroundings
 from ukwarming.errors import CannotFit
 from ukwarming.geography import coastline
 from ukwarming.geography.gazetteer import Place, all_places, large_towns
-from ukwarming.models.series import Monthly
 from ukwarming.months import year_of
 from ukwarming.names import UK
-from ukwarming.network.joint import join_region
+from ukwarming.network.joint import uk_temperature
 from ukwarming.network.many_places import PlaceEstimates, estimate_places, requirement
-from ukwarming.network.panel import Panel
 from ukwarming.network.place_fits import EstimateArray, SpeedUps
-from ukwarming.network.regions import find_regions
+from ukwarming.network.roster import Listing
 from ukwarming.results.findings import FocusResults
 from ukwarming.results.place_estimates import (
     AreaToday,
@@ -30,8 +28,6 @@ from ukwarming.results.place_estimates import (
     is_series_of,
 )
 from ukwarming.results.tables import LeftOut, MapCells, Town
-from ukwarming.station import Station
-from ukwarming.variables import TMEAN
 
 MAP_DECIMALS = 4
 
@@ -41,9 +37,10 @@ def analyse_places(surroundings: Surroundings) -> PlaceResults:
 
     Raises CannotFit unless the stations cover the UK.
     """
-    settings, uk = surroundings.settings, _uk_series(surroundings)
+    settings = surroundings.settings
+    uk = uk_temperature(surroundings.stations, settings.baseline)
     places, cells, ended = all_places(), coastline.cells(), _ended_stations(surroundings)
-    sites: list[Place | Station] = [*places, *ended]
+    sites: list[Place | Listing] = [*places, *ended]
     site_positions = np.array([(site.longitude, site.latitude) for site in sites])
     positions = np.vstack([site_positions, cells])
     found = estimate_places(
@@ -80,25 +77,15 @@ def agree_with_focus(places: PlaceResults | LeftOut, focus: FocusResults) -> Pla
     return replace(places, towns=towns)
 
 
-def _uk_series(surroundings: Surroundings) -> Monthly | None:
-    """The UK's anomalies of mean temperature, which each place's rate is compared with."""
-    panel = Panel.of(surroundings.stations, [TMEAN.name])
-    regions, _ = find_regions(panel)
-    if not regions or regions[0].id != UK:
-        raise CannotFit("the stations do not cover the UK")
-    joint = join_region(panel, TMEAN.name, regions[0], surroundings.settings.baseline)
-    return joint.anomalies if joint else None
-
-
-def _ended_stations(surroundings: Surroundings) -> list[Station]:
+def _ended_stations(surroundings: Surroundings) -> list[Listing]:
     """The weather stations with a position whose records stop before the newest month."""
     return [
         station
-        for station in surroundings.stations
+        for station in surroundings.stations.listings
         if station.kind == "station"
         and None not in (station.latitude, station.longitude)
-        and station.last_month
-        and station.last_month.ordinal < surroundings.settings.newest
+        and station.last_month is not None
+        and station.last_month < surroundings.settings.newest
     ]
 
 
@@ -107,7 +94,7 @@ def _large_towns(
 ) -> tuple[list[Town], LeftOut | None]:
     """The rows of towns.csv, and the reason for any that are missing."""
     since, level = surroundings.settings.since, found.level
-    names = {station.id: station.name or station.id for station in surroundings.stations}
+    names = {each.id: each.name or each.id for each in surroundings.stations.listings}
     wanted = set(large_towns())
     large = {row: place for row, place in enumerate(places) if place in wanted}
     towns = [

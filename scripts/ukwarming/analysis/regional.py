@@ -1,7 +1,6 @@
 """The joint series of the UK and its nations, or else of whatever stations there are."""
 
-from collections.abc import Callable, Collection, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Collection
 from functools import partial
 from itertools import compress
 
@@ -13,7 +12,6 @@ from ukwarming.analysis.one_series import analyse_series
 from ukwarming.analysis.series_data import SeriesData, attempt, estimated_data
 from ukwarming.analysis.surroundings import Surroundings
 from ukwarming.errors import CannotFit
-from ukwarming.homogenise.adjusted import AdjustedStation
 from ukwarming.models.per_degree import GlobalWarming
 from ukwarming.models.series import Monthly
 from ukwarming.names import JOINT_NAMES, NATIONS, UK
@@ -21,59 +19,66 @@ from ukwarming.network.joint import join_region
 from ukwarming.network.panel import Panel
 from ukwarming.network.regions import Region, find_regions, region_named
 from ukwarming.results import tables
-from ukwarming.results.findings import Geography, JointResults, NetworkResults
+from ukwarming.results.findings import Geography, JointResults, NetworkResults, required
 from ukwarming.results.tables import LeftOut
-from ukwarming.station import Station
-from ukwarming.variables import FITTED, FROST, TEMPERATURES, TMAX, TMEAN, TMIN, VARIABLES
+from ukwarming.variables import FITTED, FROST, TMAX, TMEAN, TMIN, VARIABLES
 
 JOINED = [variable.name for variable in (*FITTED, FROST)]
 
 
 class Network:
-    """The stations side by side, as recorded and as adjusted, and the regions that they cover.
+    """The regions that a run's stations cover, and their joint series.
 
-    `regions` has the widest first: the UK, or else the stations' average. `adjusted` is None if
-    no station was adjusted.
+    `regions` has the widest first: the UK, or else the stations' average.
     """
 
-    def __init__(self, recorded: Iterable[Station], surroundings: Surroundings) -> None:
-        panel = Panel.of(recorded, JOINED)
-        self.regions, self.left_out = find_regions(panel)
-        self.copies = panel.copies
-        # Nothing later reads the recorded stations' own tables, so free them before loading more.
-        self.recorded = panel.without_station_tables()
-        del panel
+    def __init__(self, surroundings: Surroundings) -> None:
         self.surroundings, self.stations = surroundings, surroundings.stations
-        self.adjusted = None
-        if any(isinstance(s, AdjustedStation) and s.adjustments for s in self.stations):
-            self.adjusted = Panel.of(self.stations, TEMPERATURES)
+        self.regions, self.left_out = find_regions(self.stations)
 
     def region(self, id_: str) -> Region:
         return region_named(id_, self.regions, self.left_out)
 
     def joint_series(self, region: Region, variables: Collection[str] = JOINED) -> SeriesData:
         """The region's stations joined into one series, for each variable that enough have."""
-        recorded = self._join(self.recorded, region, variables)
-        if TMEAN.name not in recorded:
-            raise CannotFit("its stations do not report together")
-        adjusted = recorded
-        if self.adjusted:
-            adjusted = recorded | self._join(self.adjusted, region, variables)
-        members, name = list(compress(self.stations, region.weights)), JOINT_NAMES[region.id]
-        return estimated_data(
-            region.id, name, "joint", recorded, adjusted, members, self.surroundings
-        )
+        return required(self.join_each([region], variables)[region.id])
+
+    def join_each(
+        self, regions: list[Region], variables: Collection[str] = JOINED
+    ) -> dict[str, SeriesData | LeftOut]:
+        """The `joint_series` of each region by id, with only one variable's panels held at once."""
+        recorded: dict[str, dict[str, Monthly]] = {region.id: {} for region in regions}
+        adjusted: dict[str, dict[str, Monthly]] = {region.id: {} for region in regions}
+        for variable in variables:
+            panel = self.stations.panel(variable)
+            recorded_panel = panel.as_recorded()
+            for region in regions:
+                if series := self._join(recorded_panel, region):
+                    recorded[region.id][variable] = adjusted[region.id][variable] = series
+                if panel is not recorded_panel and (series := self._join(panel, region)):
+                    adjusted[region.id][variable] = series
+
+        def describe(region: Region) -> SeriesData:
+            id_, members = region.id, list(compress(self.stations.listings, region.weights))
+            if TMEAN.name not in recorded[id_]:
+                raise CannotFit("its stations do not report together")
+            name = JOINT_NAMES[id_]
+            return estimated_data(
+                id_, name, "joint", recorded[id_], adjusted[id_], members, self.surroundings
+            )
+
+        return {r.id: attempt(r.id, "joint series", partial(describe, r)) for r in regions}
 
     def compare_stations(self, joint: SeriesData) -> tuple[Comparisons, dict[str, Geography]]:
         # A station that is left out of the UK's series may still be in the stations' average.
-        members = set(compress(self.recorded.ids, self.region(joint.id).weights))
+        members = set(compress(self.stations, self.region(joint.id).weights))
         outside = {id_: reason for id_, reason in self.left_out if id_ not in members}
-        return compare_stations(self.recorded, self.adjusted or self.recorded, outside, joint)
+        return compare_stations(self.stations, outside, joint)
 
     def uk_series(self, uk: SeriesData) -> tables.UkSeries:
         """The rows of uk_series.csv: each month's anomalies, and how many stations reported."""
         tmean, in_uk = uk.adjusted[TMEAN.name], self.region(UK).weights > 0
-        reporting = np.isfinite(self.recorded.values[TMEAN.name][:, in_uk]).sum(axis=1)
+        reporting = self.stations.reporting(TMEAN.name)[:, in_uk].sum(axis=1)
 
         def in_the_same_months(variable: str) -> np.ndarray:
             if variable not in uk.adjusted:
@@ -84,24 +89,18 @@ class Network:
         return tables.UkSeries(
             year=tmean.year,
             month=tmean.month + 1,
-            stations=reporting[tmean.index - self.recorded.index[0]],
+            stations=reporting[tmean.index - self.stations.calendar[0]],
             tmean=in_the_same_months(TMEAN.name),
             tmax=in_the_same_months(TMAX.name),
             tmin=in_the_same_months(TMIN.name),
             baseline=uk.info.baseline,
         )
 
-    def _join(self, panel: Panel, region: Region, variables: Collection[str]) -> dict[str, Monthly]:
+    def _join(self, panel: Panel, region: Region) -> Monthly | None:
         """Temperatures stay anomalies. Amounts, such as rain, get their normals back."""
-        joined = {}
-        for variable in (name for name in variables if name in panel.values):
-            joint = join_region(panel, variable, region, self.surroundings.settings.baseline)
-            if joint and VARIABLES[variable].from_days == "mean":
-                joined[variable] = joint.anomalies
-            elif joint:
-                amounts = joint.anomalies.minus_by_month(-joint.mean_normals)
-                joined[variable] = replace(amounts, values=amounts.values.clip(0))
-        return joined
+        if not (joint := join_region(panel, region, self.surroundings.settings.baseline)):
+            return None
+        return joint.anomalies if VARIABLES[panel.variable].from_days == "mean" else joint.amounts
 
 
 def analyse_network(network: Network, read_reference: Callable[[], pd.Series]) -> NetworkResults:
@@ -109,10 +108,7 @@ def analyse_network(network: Network, read_reference: Callable[[], pd.Series]) -
 
     `read_reference` gives the Met Office's UK series, or raises CannotFit with the reason.
     """
-    series = {
-        region.id: attempt(region.id, "joint series", partial(network.joint_series, region))
-        for region in network.regions
-    }
+    series = network.join_each(network.regions)
     widest, uk = next(iter(series.values()), None), series.get(UK)
     comparisons, geography = network.compare_stations(widest) if widest else ({}, {})
     return NetworkResults(
@@ -129,14 +125,14 @@ def analyse_network(network: Network, read_reference: Callable[[], pd.Series]) -
         geography=geography,
         reference=attempt(UK, "reference", lambda: check_against_reference(read_reference(), uk)),
         globe=_globe_row(network.surroundings.globe),
-        copies=network.copies,
+        copies=network.stations.copies,
     )
 
 
 def _analyse_joint(network: Network, data: SeriesData) -> JointResults:
     weights = network.region(data.id).weights
     shares = zip(network.stations, weights / weights.sum())
-    rows = [tables.Weight(data.id, station.id, share) for station, share in shares if share]
+    rows = [tables.Weight(data.id, id_, share) for id_, share in shares if share]
     return JointResults(**vars(analyse_series(data)), weights=rows)
 
 

@@ -9,17 +9,17 @@ import pandas as pd
 
 from ukwarming.analysis.surroundings import Surroundings
 from ukwarming.errors import CannotFit
-from ukwarming.homogenise.adjusted import AdjustedStation
+from ukwarming.homogenise.adjusted import adjustment_of
 from ukwarming.models.design import SEASONS
 from ukwarming.models.per_degree import GlobalWarming
 from ukwarming.models.series import COMMON_SHARE, Monthly
 from ukwarming.months import january_of, month_label, years_label
 from ukwarming.network.bridging import Bridged
-from ukwarming.network.panel import with_adjustment_errors
+from ukwarming.network.roster import Listing
 from ukwarming.results.findings import Kind, SeriesInfo
 from ukwarming.results.tables import LeftOut, Period
 from ukwarming.results.whole_run import AnalysisSettings
-from ukwarming.station import FLAGS, Station, is_up_to_date
+from ukwarming.station import FLAGS, Site, Station, is_up_to_date
 from ukwarming.variables import FITTED, TMEAN, VARIABLES
 
 T = TypeVar("T")
@@ -106,26 +106,22 @@ def recorded_series(station: Station) -> dict[str, Monthly]:
     return {name: s.without_gaps() for name, s in every.items() if np.isfinite(s.values).any()}
 
 
-def adjusted_series(station: Station) -> dict[str, Monthly]:
-    """The temperatures that were adjusted, with the adjustment's errors."""
-    if not isinstance(station, AdjustedStation):
-        return {}
-    months, found = station.monthly.index.asi8, {}
-    for variable in station.adjustments:
-        series = Monthly(months, station.monthly[variable].to_numpy()).without_gaps()
-        found[variable] = with_adjustment_errors(series, station, variable)
-    return found
-
-
-def station_data(station: Station, adjusted: Station, surroundings: Surroundings) -> SeriesData:
-    """A station, given both as recorded and after any adjustment that the run makes."""
-    recorded = recorded_series(station)
+def station_data(station: Station, surroundings: Surroundings) -> SeriesData:
+    """A station, given as recorded. The surroundings have it as adjusted."""
+    recorded, adjusted = recorded_series(station), surroundings.stations[station.id]
+    as_adjusted = dict(recorded)
+    for variable, series in recorded.items():
+        if adjustment := adjustment_of(adjusted, variable):
+            values = adjusted.monthly[variable].to_numpy()
+            as_adjusted[variable] = adjustment.with_errors(
+                replace(series, values=values[np.isfinite(values)])
+            )
     data = _assemble(
         station.id,
         station.name,
         station.kind,
         recorded=recorded,
-        adjusted=recorded | adjusted_series(adjusted),
+        adjusted=as_adjusted,
         sources=[station],
         surroundings=surroundings,
         station=adjusted,
@@ -147,13 +143,13 @@ def estimated_data(
     kind: Kind,
     recorded: dict[str, Monthly],
     adjusted: dict[str, Monthly],
-    sources: Sequence[Station],
+    sources: Sequence[Listing],
     surroundings: Surroundings,
 ) -> SeriesData:
     """A joint series or a place. A month is provisional if it is so at any of its `sources`."""
     data = _assemble(id_, name, kind, recorded, adjusted, sources, surroundings, station=None)
-    months = [s.monthly.index.asi8[s.monthly["provisional"].to_numpy()] for s in sources]
-    return replace(data, flagged={"provisional": np.unique(np.concatenate(months))})
+    provisional = np.unique(np.concatenate([source.provisional for source in sources]))
+    return replace(data, flagged={"provisional": provisional})
 
 
 def _assemble(
@@ -162,7 +158,7 @@ def _assemble(
     kind: Kind,
     recorded: dict[str, Monthly],
     adjusted: dict[str, Monthly],
-    sources: Sequence[Station],
+    sources: Sequence[Site],
     surroundings: Surroundings,
     station: Station | None,
 ) -> SeriesData:

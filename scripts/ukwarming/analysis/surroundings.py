@@ -1,6 +1,5 @@
 """What one series is analysed against: the stations around it, and the globe."""
 
-from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,7 +12,7 @@ from ukwarming.models.series import Monthly
 from ukwarming.network.bridging import Bridged, bridge, bridge_station
 from ukwarming.network.interpolation import Interpolator
 from ukwarming.network.joint import join
-from ukwarming.network.panel import Panel
+from ukwarming.network.roster import Roster
 from ukwarming.results.tables import LeftOut
 from ukwarming.results.whole_run import AnalysisSettings
 from ukwarming.station import Station
@@ -27,16 +26,12 @@ DRIFT_PER_DECADE = 0.05
 
 @dataclass(frozen=True, eq=False)
 class Surroundings:
-    """The rest of the run, as one series sees it. The stations are loaded only when needed."""
+    """The rest of the run, as one series sees it."""
 
     settings: AnalysisSettings
     globe: GlobalWarming | LeftOut
-    load_stations: Callable[[], Sequence[Station]]
-    """Gives every station, as adjusted. Most analyses of one station never need to call it."""
-
-    @cached_property
-    def stations(self) -> Sequence[Station]:
-        return self.load_stations()
+    stations: Roster
+    """After any adjustment that the run makes."""
 
     @cached_property
     def interpolator(self) -> Interpolator:
@@ -73,14 +68,12 @@ class Surroundings:
     def _long_records(self) -> dict[str, Monthly]:
         """For each temperature, the joint series of the stations that cover the baseline."""
         baseline, found = self.settings.baseline, {}
-        stations = [s for s in self.stations if s.kind == "station" and len(s.observed)]
-        if not stations:
-            return {}
-        panel = Panel.of(stations, TEMPERATURES)
-        for variable, values in panel.values.items():
-            covers = [bool(panel.series(column).baseline_part(baseline)) for column in values.T]
+        ids = [each.id for each in self.stations.listings if each.kind == "station"]
+        for variable in TEMPERATURES:
+            panel = self.stations.panel(variable, ids)
+            covers = [bool(panel.record(n).baseline_part(baseline)) for n in range(len(ids))]
             # Those stations have equal weight, and one of them is enough to give a month a value.
-            if joint := join(panel, variable, np.array(covers, float), 1, baseline):
+            if any(covers) and (joint := join(panel, np.array(covers, float), 1, baseline)):
                 # These stations may be far away, so allow for their warming at another rate.
                 drift = DRIFT_PER_DECADE * joint.anomalies.time[:, None] / 10
                 found[variable] = replace(joint.anomalies, errors=drift)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -87,6 +87,15 @@ class Adjustment:
         """The stretch that holds each of these months, given as ordinals."""
         return (self.starts.searchsorted(months, "right") - 1).clip(0)
 
+    def undo(self, months: np.ndarray, adjusted: np.ndarray) -> np.ndarray:
+        """The values that were recorded in these months, given the adjusted ones."""
+        # Rounding removes the floating-point error of adding an offset and taking it off again.
+        return (adjusted - self.added[self.rows(months)]).round(9)
+
+    def with_errors(self, adjusted: Monthly) -> Monthly:
+        """An adjusted series, carrying the errors of its months."""
+        return replace(adjusted, errors=self.errors[self.rows(adjusted.index)])
+
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class AdjustedStation(Station):
@@ -156,14 +165,16 @@ class AdjustedStation(Station):
         return Station(**_fields(self, monthly))
 
 
+def adjustment_of(station: Station, variable: str) -> Adjustment | None:
+    """What was added to one variable of any station, or None if it stands as recorded."""
+    return station.adjustments.get(variable) if isinstance(station, AdjustedStation) else None
+
+
 def recorded_values(station: Station, variable: str) -> np.ndarray:
     """One column of a station's monthly table, with any adjustment taken off again."""
     values = station.monthly[variable].to_numpy(float)
-    if isinstance(station, AdjustedStation) and (adjustment := station.adjustments.get(variable)):
-        added = adjustment.added[adjustment.rows(station.monthly.index.asi8)]
-        # Rounding removes the floating-point error of adding an offset and taking it off again.
-        return (values - added).round(9)
-    return values
+    adjustment = adjustment_of(station, variable)
+    return adjustment.undo(station.monthly.index.asi8, values) if adjustment else values
 
 
 def _fields(station: Station, monthly: pd.DataFrame) -> dict[str, Any]:

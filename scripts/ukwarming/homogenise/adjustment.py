@@ -1,6 +1,6 @@
 """`adjust`: a network's temperatures, freed of changes of site, instrument and screen."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -73,12 +73,22 @@ def adjust(stations: Iterable[Station], seed: int = 0) -> list[AdjustedStation]:
     [True]
     >>> rate = uw.fit_linear(station.monthly["tmean"].loc["1980":]).rate
     """
-    recorded = {
-        station.id: station.as_recorded() if isinstance(station, AdjustedStation) else station
+    recorded = [
+        station.as_recorded() if isinstance(station, AdjustedStation) else station
         for station in checked_stations(stations)
-    }
-    # Where a site has several records, one speaks for it in the network, and its copies follow it.
-    speaker_of = find_copies(list(recorded.values()))
+    ]
+    return list(adjust_each(recorded, find_copies(recorded), seed))
+
+
+def adjust_each(
+    stations: Iterable[Station], speaker_of: dict[str, str], seed: int = 0
+) -> Iterator[AdjustedStation]:
+    """Give the stations of `adjust` one at a time, so that they need not all be held at once.
+
+    The stations must be as recorded, and `speaker_of` is what `find_copies` gives for them. Where
+    a site has several records, one speaks for it in the network, and its copies follow it.
+    """
+    recorded = {station.id: station for station in stations}
     timelines, mean_kinds = {}, {}
     for id, station in recorded.items():
         speaker = recorded[speaker_of.get(id, id)]
@@ -90,7 +100,6 @@ def adjust(stations: Iterable[Station], seed: int = 0) -> list[AdjustedStation]:
     variables = [*EXTREMES, "tmean"] if needs_tmean else EXTREMES
     found = {name: _offsets(recorded, timelines, speaker_of, name, seed) for name in variables}
 
-    adjusted = []
     for id, station in recorded.items():
         offsets = {name: found[name].pop(id) for name in variables if id in found[name]}
         offsets = keep_midpoint(offsets, mean_kinds[id])
@@ -99,8 +108,7 @@ def adjust(stations: Iterable[Station], seed: int = 0) -> list[AdjustedStation]:
             for name in TEMPERATURES
             if name not in offsets
         }
-        adjusted.append(AdjustedStation.of(station, timelines[id], offsets, reasons))
-    return adjusted
+        yield AdjustedStation.of(station, timelines[id], offsets, reasons)
 
 
 def _moves_within(speaker: Station, station: Station) -> list[pd.Period]:

@@ -5,7 +5,7 @@ are read, which is still before any earlier result is cleared away. Snakemake's 
 the first check, so the numerical libraries are imported only inside the functions that need them.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -16,9 +16,9 @@ from ukwarming.geography.gazetteer import Place, find_place, places_named, with_
 from ukwarming.geography.positions import Position, hint_at_slip, read_position
 from ukwarming.months import year_of
 from ukwarming.names import JOINT_NAMES, UK, collision_key, id_from_name
-from ukwarming.variables import TMEAN
 
 if TYPE_CHECKING:
+    from ukwarming.network.roster import Roster
     from ukwarming.station import Station
 
 DEFAULT_STATION = "cambridge"
@@ -60,7 +60,7 @@ def check_before_download(text: str | None, offered_ids: Collection[str]) -> Non
 
 
 def choose(
-    text: str | None, stations: Mapping[str, "Station"], known: Collection[str]
+    text: str | None, stations: "Roster", known: Collection[str]
 ) -> tuple[str, Place | None]:
     """Decide what the report is about.
 
@@ -142,9 +142,7 @@ def _asks_for_station(text: str) -> bool:
     return "".join(text.split()).lower().startswith(STATION_PREFIX)
 
 
-def _town_in_place_of(
-    station_id: str, text: str, stations: Mapping[str, "Station"]
-) -> Place | None:
+def _town_in_place_of(station_id: str, text: str, stations: "Roster") -> Place | None:
     """The town that a station's name should be taken to mean, or None if it means the station."""
     station = stations.get(station_id)
     newest = max(map(_last_month, stations.values()))
@@ -185,7 +183,7 @@ def _position_of(station: "Station") -> Position | None:
     return Position(station.latitude, station.longitude)
 
 
-def _place_named(text: str, stations: Mapping[str, "Station"]) -> Place:
+def _place_named(text: str, stations: "Roster") -> Place:
     """A place in the UK, or a position abroad among the user's stations there."""
     position = read_position(text)
     if position is None or position.is_in_uk():
@@ -208,17 +206,16 @@ def _place_named(text: str, stations: Mapping[str, "Station"]) -> Place:
     )
 
 
-def _check_can_estimate(place: Place, stations: Mapping[str, "Station"]) -> None:
+def _check_can_estimate(place: Place, stations: "Roster") -> None:
     from ukwarming.network.interpolation import Interpolator
 
-    Interpolator(stations.values()).weights(place.latitude, place.longitude)
+    Interpolator(stations).weights(place.latitude, place.longitude)
 
 
-def _check_can_join(joint_id: str, stations: Mapping[str, "Station"]) -> None:
-    from ukwarming.network.panel import Panel
+def _check_can_join(joint_id: str, stations: "Roster") -> None:
     from ukwarming.network.regions import find_regions, region_named
 
-    region_named(joint_id, *find_regions(Panel.of(stations.values(), [TMEAN.name])))
+    region_named(joint_id, *find_regions(stations))
 
 
 def _with_distinct_id(place: Place, station_ids: Iterable[str]) -> Place:

@@ -1,7 +1,7 @@
 """The rules that fit models: to the network, to a batch of stations, and to the focus."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 import pandas as pd
@@ -14,25 +14,30 @@ from ukwarming.analysis.regional import Network, analyse_network
 from ukwarming.analysis.series_data import attempt
 from ukwarming.analysis.surroundings import Surroundings
 from ukwarming.errors import CannotFit, InputError
-from ukwarming.homogenise import adjustment
+from ukwarming.homogenise.adjustment import adjust_each
 from ukwarming.models.per_degree import GlobalWarming
 from ukwarming.names import JOINT_NAMES, UK
+from ukwarming.network.roster import Roster
 from ukwarming.reading.globe import parse_globe
 from ukwarming.reading.limits import check_size
 from ukwarming.reading.read import parse_reference
 from ukwarming.results.whole_run import AnalysisSettings
 from ukwarming.runtime import sources
-from ukwarming.runtime.files import load, load_each, save, save_each
+from ukwarming.runtime.files import load, load_each, loader, save, save_each
 from ukwarming.runtime.inventory import Inventory
 from ukwarming.settings import Settings
+
+STATIONS_KEPT = 64
+"""The stations that a worker keeps loaded. That is enough for all those behind one place."""
 
 _surroundings_by_run: dict[str, Surroundings] = {}
 
 
-def adjust(settings: Settings, records: str, adjusted: str) -> None:
+def adjust(settings: Settings, inventory: str, records: str, adjusted: str) -> None:
     """Save every station as adjusted, or as recorded if the settings turn adjustment off."""
-    recorded = load_each(records)
-    stations = adjustment.adjust(recorded) if settings.adjust else recorded
+    stations = load_each(records)
+    if settings.adjust:
+        stations = adjust_each(stations, load(inventory).copies)
     save_each(adjusted, ((station.id, station) for station in stations))
 
 
@@ -41,13 +46,9 @@ def fit_stations(
 ) -> None:
     """Analyse each station of one batch, holding only one station's results at a time."""
     found = load(inventory)
-    ids = found.batch(int(batch))
     surroundings = _surroundings(settings, found, adjusted)
-    results = (
-        (as_recorded.id, analyse_station(as_recorded, as_adjusted, surroundings))
-        for as_recorded, as_adjusted in zip(load_each(records, ids), load_each(adjusted, ids))
-    )
-    save_each(fits, results)
+    stations = load_each(records, found.batch(int(batch)))
+    save_each(fits, ((station.id, analyse_station(station, surroundings)) for station in stations))
 
 
 def examine_focus(
@@ -57,19 +58,19 @@ def examine_focus(
     found = load(inventory)
     surroundings = _surroundings(settings, found, adjusted)
     if found.place:
-        examined = examine_place(found.place, Network(load_each(records), surroundings))
+        examined = examine_place(found.place, Network(surroundings))
     elif found.focus in JOINT_NAMES:
-        examined = examine_joint(found.focus, Network(load_each(records), surroundings))
+        examined = examine_joint(found.focus, Network(surroundings))
     else:
         examined = examine_station(next(load_each(records, [found.focus])), surroundings)
     save(fit, examined)
 
 
-def compare(settings: Settings, inventory: str, records: str, adjusted: str, fit: str) -> None:
+def compare(settings: Settings, inventory: str, adjusted: str, fit: str) -> None:
     """Join the stations into the UK and national series, and compare each station with those."""
     found = load(inventory)
-    stations = Network(load_each(records), _surroundings(settings, found, adjusted))
-    save(fit, analyse_network(stations, partial(_read_reference, settings, found)))
+    network = Network(_surroundings(settings, found, adjusted))
+    save(fit, analyse_network(network, partial(_read_reference, settings, found)))
 
 
 def locate(settings: Settings, inventory: str, adjusted: str, fit: str) -> None:
@@ -95,15 +96,11 @@ def _surroundings(settings: Settings, found: Inventory, adjusted: str) -> Surrou
     """The same object for all of a worker's jobs, so that they share what it has worked out."""
     if found.fingerprint not in _surroundings_by_run:
         globe = attempt(UK, "globe", partial(_read_globe, settings, found))
+        stations = Roster(found.ids, lru_cache(STATIONS_KEPT)(loader(adjusted)), found.copies)
         _surroundings_by_run[found.fingerprint] = Surroundings(
-            analysis_settings(settings, found), globe, lambda: list(load_each(adjusted))
+            analysis_settings(settings, found), globe, stations
         )
     return _surroundings_by_run[found.fingerprint]
-
-
-def forget_surroundings() -> None:
-    """Free the stations that this worker has kept, once no job needs them."""
-    _surroundings_by_run.clear()
 
 
 def _read_reference(settings: Settings, found: Inventory) -> pd.Series:

@@ -13,6 +13,7 @@ from ukwarming.analysis.baseline import choose_baseline
 from ukwarming.downloading import catalogue as addresses
 from ukwarming.errors import InputError
 from ukwarming.jobs.choose_focus import choose
+from ukwarming.network.roster import Roster
 from ukwarming.reading.folder import NOT_A_TABLE, looks_readable
 from ukwarming.reading.formats import metoffice
 from ukwarming.reading.read import parse, read_files
@@ -37,7 +38,7 @@ class Found(NamedTuple):
 
 
 def read(settings: Settings, fingerprint: str, inventory: str, records: str) -> None:
-    """Save each chosen station in the folder `records`, and the run's Inventory in `inventory`."""
+    """Save each chosen station in the file `records`, and the run's Inventory in `inventory`."""
     found, unread = (_simulated(), []) if settings.source == DEMO else _from_files(settings)
     left_out = [(name, "reading", reason) for name, reason in unread]
     known = [each.station.id for each in found]
@@ -64,16 +65,22 @@ def read(settings: Settings, fingerprint: str, inventory: str, records: str) -> 
         raise InputError("source mixes simulated stations with real ones; keep them apart")
 
     offered = addresses.catalogue() if addresses.is_address(settings.source) else known
-    focus, place = choose(settings.focus, kept, offered)
-    newest = max(str(station.last_month) for station in kept.values())
-    baseline = choose_baseline(list(kept.values()), settings.baseline)
-    save_each(records, kept.items())
-    save(
-        inventory,
-        Inventory(
-            fingerprint, list(kept), focus, place, newest, baseline, simulated, left_out, inputs
-        ),
+    stations = Roster.of(kept.values())
+    focus, place = choose(settings.focus, stations, offered)
+    description = Inventory(
+        fingerprint=fingerprint,
+        ids=list(stations),
+        copies=stations.copies,
+        focus=focus,
+        place=place,
+        newest=max(str(station.last_month) for station in stations.values()),
+        baseline=choose_baseline(stations, settings.baseline),
+        simulated=simulated,
+        left_out=left_out,
+        inputs=inputs,
     )
+    save_each(records, stations.items())
+    save(inventory, description)
 
 
 def _from_files(settings: Settings) -> tuple[list[Found], list[tuple[str, str]]]:

@@ -10,7 +10,7 @@ from ukwarming.analysis.changes import Snapshot, pack
 from ukwarming.analysis.changes import changes as changes_between
 from ukwarming.analysis.places import agree_with_focus
 from ukwarming.errors import InputError
-from ukwarming.jobs.fit import analysis_settings, forget_surroundings
+from ukwarming.jobs.fit import analysis_settings
 from ukwarming.report import summary as wording
 from ukwarming.results.csv_text import every_table, to_csv
 from ukwarming.results.tables import Change, LeftOut
@@ -37,7 +37,6 @@ def tabulate(
     snapshot: str,
 ) -> None:
     """Save the results as one object for the figures and reports, and write them out as text."""
-    forget_surroundings()
     found = load(inventory)
     by_station = {station.info.id: station for path in fits for station in load_each(path)}
     examined = load(focus)
@@ -50,7 +49,7 @@ def tabulate(
         places=agree_with_focus(load(places), examined),
     )
     save(results, gathered)
-    for path, text in zip(tables, every_table(gathered).values()):
+    for path, text in zip(tables, every_table(gathered)):
         write(path, text)
     write(provenance, _provenance(settings, found))
     changed = _changes_since_last_run(snapshot, records, gathered, settings.until)

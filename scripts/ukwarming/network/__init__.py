@@ -1,7 +1,7 @@
 """Models of many stations together. Nothing here touches a file.
 
-Everything starts from `panel`, which sets the stations side by side with a row for each month.
-The data then take one of two paths.
+Everything starts from `roster`, which lists the stations and loads their records on demand. It
+sets one variable of them side by side in a `panel`. The data then take one of two paths.
 
 To the series of a region, and comparisons with it:
 

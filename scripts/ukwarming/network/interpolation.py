@@ -10,12 +10,11 @@ import pandas as pd
 
 from ukwarming.defaults import BASELINE
 from ukwarming.errors import CannotFit, InputError
-from ukwarming.homogenise.adjusted import AdjustedStation
-from ukwarming.homogenise.copies import find_copies
 from ukwarming.models.series import Monthly, Years
-from ukwarming.months import Whole, january_of, year_of
+from ukwarming.months import year_of
 from ukwarming.network.kriging import ErrorModel, Field, distances, on_globe
-from ukwarming.network.panel import Panel, stations_for_rain, supported_months
+from ukwarming.network.panel import stations_for_rain, supported_months
+from ukwarming.network.roster import Listing, Roster
 from ukwarming.station import Station, checked_stations
 from ukwarming.variables import RAIN, TMEAN, VARIABLES
 
@@ -94,23 +93,6 @@ def interpolate(
     return series.to_pandas(TMEAN.name)
 
 
-def nearest_open_station(
-    stations: Iterable[Station], latitude: float, longitude: float
-) -> tuple[Station, float]:
-    """Find the nearest station that still reports, and its distance in km.
-
-    The rule is that of `Station.still_reports`. Raises CannotFit if no station meets it.
-    """
-    usable = _usable_stations(stations)
-    newest = max(station.observed.asi8[-1] for station in usable)
-    is_open = np.array([station.still_reports(newest) for station in usable])
-    if not is_open.any():
-        raise CannotFit("no station with a position still reports")
-    km = distances(_checked_point(latitude, longitude), _points_of(usable))[0]
-    nearest = np.where(is_open, km, np.inf).argmin()
-    return usable[nearest], float(km[nearest])
-
-
 def covered(field: Field, points: np.ndarray) -> np.ndarray:
     """Say whether RULE is met, with a row for each point and a column for each set of stations."""
     km = distances(points, field.points)
@@ -132,26 +114,25 @@ class Interpolator:
     Attributes
     ----------
     stations, points
-        The stations that are used, and their positions as `on_globe` gives them.
+        The listings of the stations that are used, and their positions as `on_globe` gives them.
     newest
         The ordinal of the last month that any of them has.
     years
         Every year from the first that any of them has to the last.
     """
 
-    def __init__(self, stations: Iterable[Station], baseline: Years = BASELINE) -> None:
+    def __init__(self, stations: Iterable[Station] | Roster, baseline: Years = BASELINE) -> None:
         self.baseline = baseline
-        self.stations = _usable_stations(stations)
+        self._roster = Roster.of(stations)
+        self.stations = _usable_stations(self._roster)
         self.points = _points_of(self.stations)
-        self._panel = cache(lambda variable: Panel.of(self.stations, [variable]))
-        self._cached_months_before = cache(self._count_months_before)
+        self._months_a_year = cache(self._count_months_a_year)
         self._cached_field = lru_cache(len(VARIABLES))(self._make_field)
 
-        panel = self._panel(TMEAN.name)
-        reported = panel.index[np.isfinite(panel.values[TMEAN.name]).any(axis=1)]
-        self.newest = int(reported[-1])
-        self.years = np.arange(year_of(reported[0]), year_of(self.newest) + 1)
-        self._reports_in_year = self.months_reported(TMEAN.name, self.years, self.years).T > 0
+        reported = [each.months[each.has[TMEAN.name]][[0, -1]] for each in self.stations]
+        self.newest = int(np.max(reported))
+        self.years = np.arange(year_of(np.min(reported)), year_of(self.newest) + 1)
+        self._reports_in_year = self._months_a_year(TMEAN.name).T > 0
 
     def series(self, variable: str, latitude: float, longitude: float) -> Monthly:
         """Estimate one variable at a position in degrees, with the error of interpolation.
@@ -204,6 +185,17 @@ class Interpolator:
         first_year, last_year = year_of(field.index[earliest][[0, -1]]).tolist()
         return EarlySupport(first_year, last_year, sources)
 
+    def nearest_open_station(self, latitude: float, longitude: float) -> tuple[str, float]:
+        """Give the id of the nearest station that still reports, and its distance in km.
+
+        The rule is that of `Station.still_reports`. Raises CannotFit if no station meets it.
+        """
+        km = distances(_checked_point(latitude, longitude), self.points)[0]
+        for n in km.argsort(kind="stable"):
+            if self._roster[self.stations[n].id].still_reports(self.newest):
+                return self.stations[n].id, float(km[n])
+        raise CannotFit("no station with a position still reports")
+
     def field(self, variable: str, point: np.ndarray) -> Field:
         """Give the field of the NEIGHBOURS stations that matter most to a point.
 
@@ -216,19 +208,16 @@ class Interpolator:
         chosen = by_distance[rank_in_year.min(axis=1).argsort(kind="stable")[:NEIGHBOURS]]
         return self._cached_field(variable, tuple(sorted(chosen)))
 
-    def months_reported(self, variable: str, first: Whole, last: Whole) -> np.ndarray:
-        """Count each station's months of a variable, from the year `first` to the year `last`.
+    def months_reported(self, variable: str, first: int, last: int) -> np.ndarray:
+        """Count each station's months of a variable, from the year `first` to the year `last`."""
+        years = year_of(self._roster.calendar[::12])
+        return self._months_a_year(variable)[(years >= first) & (years <= last)].sum(axis=0)
 
-        Arrays of first and last years give a row for each period.
-        """
-        index, before = self._panel(variable).index, self._cached_months_before(variable)
-        start, stop = index.searchsorted([january_of(first), january_of(last + 1)])
-        return before[stop] - before[start]
-
-    def _count_months_before(self, variable: str) -> np.ndarray:
-        """Count each station's values before each row of the panel, and then in all its rows."""
-        present = np.isfinite(self._panel(variable).values[variable])
-        return np.cumulative_sum(present, axis=0, dtype=np.int16, include_initial=True)
+    def _count_months_a_year(self, variable: str) -> np.ndarray:
+        """Count each station's months (columns) in each year of the roster's calendar (rows)."""
+        is_used = np.isin(list(self._roster), [station.id for station in self.stations])
+        reporting = self._roster.reporting(variable)[:, is_used]
+        return reporting.reshape(-1, 12, len(self.stations)).sum(axis=1, dtype=np.int8)
 
     def _locate(
         self, variable: str, latitude: float, longitude: float
@@ -246,17 +235,16 @@ class Interpolator:
 
     def _make_field(self, variable: str, members: tuple[int, ...]) -> Field:
         """Build the field of the stations in these rows of `stations`."""
-        stations = [self.stations[n] for n in members]
-        panel = self._panel(variable)
-        values = panel.values[variable][:, members]
+        ids = [self.stations[n].id for n in members]
+        panel = self._roster.panel(variable, ids)
+        values = panel.values
         years, offsets = year_of(panel.index), np.zeros(values.shape, order="F")
-        for column, station in enumerate(stations):
+        for column, adjustment in enumerate(panel.adjustments):
             if VARIABLES[variable].trend == "percentage":
-                normals = panel.series(values[:, column]).normals()
+                normals = panel.record(column).normals()
                 normals[normals <= 0] = np.nan
                 values[:, column] *= 100 / normals[panel.index % 12]
-            if isinstance(station, AdjustedStation) and variable in station.adjustments:
-                adjustment = station.adjustments[variable]
+            if adjustment:
                 offsets[:, column] = np.interp(years, adjustment.years, adjustment.offset)
         present = np.isfinite(values)
         if not present.any():
@@ -266,7 +254,6 @@ class Interpolator:
             values[~supported_months(present, to_start)] = np.nan
             if np.isnan(values).all():
                 raise CannotFit(f"it needs {to_start} stations that record rain at the same time")
-        ids = [station.id for station in stations]
         return Field(ids, self.points[list(members)], panel.index, values, offsets)
 
     def _errors(self, series: Monthly, variances: np.ndarray, model: ErrorModel) -> np.ndarray:
@@ -304,21 +291,25 @@ def _covered_months(variable: str, field: Field, point: np.ndarray) -> np.ndarra
     return months
 
 
-def _usable_stations(stations: Iterable[Station]) -> list[Station]:
+def _usable_stations(roster: Roster) -> list[Listing]:
     """Keep the stations that have a position and monthly temperatures, with one record a site."""
     placed = [
         station
-        for station in stations
+        for station in roster.listings
         if station.kind == "station"
         and np.isfinite(np.array([station.latitude, station.longitude], dtype=float)).all()
     ]
     if not placed:
         raise CannotFit("no station has a position")
-    monthly = [station for station in placed if len(station.observed)]
+    monthly = [station for station in placed if station.has[TMEAN.name].any()]
     if not monthly:
         raise CannotFit("no station with a position has monthly mean temperatures")
-    copies = find_copies(monthly)
-    return [station for station in monthly if station.id not in copies]
+    # The record that speaks for a site may have no position. Its longest copy then stands in.
+    by_site: dict[str, Listing] = {}
+    for station in sorted(monthly, key=lambda s: (s.id in roster.copies, -s.has[TMEAN.name].sum())):
+        by_site.setdefault(roster.copies.get(station.id, station.id), station)
+    chosen = {station.id for station in by_site.values()}
+    return [station for station in monthly if station.id in chosen]
 
 
 def _checked_point(latitude: float, longitude: float) -> np.ndarray:
@@ -331,6 +322,6 @@ def _checked_point(latitude: float, longitude: float) -> np.ndarray:
     return on_globe(latitude, longitude)
 
 
-def _points_of(stations: list[Station]) -> np.ndarray:
+def _points_of(stations: list[Listing]) -> np.ndarray:
     latitudes, longitudes = np.array([(each.latitude, each.longitude) for each in stations]).T
     return on_globe(latitudes, longitudes)

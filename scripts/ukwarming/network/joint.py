@@ -19,16 +19,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ukwarming.defaults import BASELINE
-from ukwarming.homogenise.adjusted import AdjustedStation
+from ukwarming.errors import CannotFit
+from ukwarming.homogenise.adjusted import Adjustment
+from ukwarming.homogenise.offsets import JULY
 from ukwarming.models.series import Monthly, Years
 from ukwarming.months import january_of, year_of
+from ukwarming.names import UK
 from ukwarming.network.panel import Panel, linked_months, supported_months
-from ukwarming.network.regions import Region
-from ukwarming.station import Station
-from ukwarming.variables import RAIN
+from ukwarming.network.regions import Region, find_regions
+from ukwarming.network.roster import Roster
+from ukwarming.variables import RAIN, TMEAN
 
-JULY = 6
-"""The month, counted from 0, whose errors stand for those of its year."""
 RIDGE = 1e-10
 """Settles the one constant that the model leaves free, and is too small to move anything else."""
 TINY = np.finfo(float).tiny
@@ -46,10 +47,24 @@ class JointSeries:
     mean_normals: np.ndarray
     """For each calendar month, the weighted mean of the stations' normals over those years."""
 
+    @property
+    def amounts(self) -> Monthly:
+        """The anomalies with those normals put back, for a variable that cannot be negative."""
+        amounts = self.anomalies.minus_by_month(-self.mean_normals)
+        return replace(amounts, values=amounts.values.clip(0))
 
-def join_region(
-    panel: Panel, variable: str, region: Region, baseline: Years = BASELINE
-) -> JointSeries | None:
+
+def uk_temperature(stations: Roster, baseline: Years = BASELINE) -> Monthly:
+    """Give the UK's anomalies of mean temperature, or raise CannotFit if there are none."""
+    regions, _ = find_regions(stations)
+    if not regions or regions[0].id != UK:
+        raise CannotFit("the stations do not cover the UK")
+    joint = join_region(stations.panel(TMEAN.name), regions[0], baseline)
+    assert joint, "the UK is a region only if enough of its stations report together"
+    return joint.anomalies
+
+
+def join_region(panel: Panel, region: Region, baseline: Years = BASELINE) -> JointSeries | None:
     """Fit the joint series of a region that `find_regions` gave, as `join` does.
 
     Rain differs more than temperature does from gauge to gauge, so it starts only when the region
@@ -57,17 +72,16 @@ def join_region(
 
     Examples
     --------
-    >>> panel = Panel.of(stations, ["tmean", "rain"])
-    >>> regions, left_out = find_regions(panel)
-    >>> join_region(panel, "tmean", regions[0]).anomalies
+    >>> roster = Roster.of(stations)
+    >>> regions, left_out = find_regions(roster)
+    >>> join_region(roster.panel("rain"), regions[0]).anomalies
     """
-    to_start = region.enough_for_rain if variable == RAIN.name else 0
-    return join(panel, variable, region.weights, region.enough, baseline, to_start=to_start)
+    to_start = region.enough_for_rain if panel.variable == RAIN.name else 0
+    return join(panel, region.weights, region.enough, baseline, to_start=to_start)
 
 
 def join(
     panel: Panel,
-    variable: str,
     weights: np.ndarray,
     enough: int,
     baseline: Years = BASELINE,
@@ -79,9 +93,7 @@ def join(
     Parameters
     ----------
     panel
-        The stations.
-    variable
-        One of the panel's variables.
+        One variable of the stations.
     weights
         A weight for each station in the panel. Zero leaves a station out.
     enough
@@ -98,7 +110,7 @@ def join(
         The series in the variable's unit, or None if no month has enough stations.
     """
     members = np.flatnonzero(weights > 0)
-    values, weights = panel.values[variable][:, members], weights[members]
+    values, weights = panel.values[:, members], weights[members]
     present = np.isfinite(values)
     has_enough = (present.sum(axis=1) >= enough) & supported_months(present, to_start)
     used = linked_months(present & has_enough[:, None])
@@ -121,8 +133,12 @@ def join(
     mean_normals = np.nansum(normals * normal_weights, axis=1) / total_weights
 
     series = series.minus_by_month(baseline_means)
-    stations = [panel.sites[n] for n in members]
-    errors = _adjustment_errors(stations, variable, series, present, weights, baseline)
+    adjustments = {
+        column: adjustment
+        for column, station in enumerate(members)
+        if (adjustment := panel.adjustments[station]) and present[:, column].any()
+    }
+    errors = _adjustment_errors(adjustments, series, present, weights, baseline)
     return JointSeries(replace(series, errors=errors), mean_normals)
 
 
@@ -166,8 +182,7 @@ def two_way(values: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.nda
 
 
 def _adjustment_errors(
-    stations: list[Station],
-    variable: str,
+    adjustments: dict[int, Adjustment],
     series: Monthly,
     present: np.ndarray,
     weights: np.ndarray,
@@ -176,19 +191,12 @@ def _adjustment_errors(
     """Give the joint series' `Monthly.errors`, or None if none of its stations is adjusted.
 
     A column of errors is the same draw at every station, so whatever error the stations share is
-    kept and the rest averages out. The errors are steady within a year, so one fit of years by
+    kept and the rest averages out. The errors are steady within a year, so one fit of Julys by
     stations serves for all twelve months. It is that of `two_way` with the stations eliminated,
     which lets their draws E[i] be added in one at a time:
 
         (diag(r) − W diag(1 / c) Wᵀ) errors = Σ W[:, i] (E[i] − the weighted mean of E[i])
     """
-    adjustments = {
-        column: station.adjustments[variable]
-        for column, station in enumerate(stations)
-        if isinstance(station, AdjustedStation)
-        and variable in station.adjustments
-        and present[:, column].any()
-    }
     if not adjustments:
         return None
     years, first_rows, row_of_month = np.unique(series.year, return_index=True, return_inverse=True)

@@ -1,16 +1,11 @@
-"""Many stations side by side, with a row for each month and a column for each station."""
+"""One variable of many stations, with a row for each month and a column for each station."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
-from ukwarming.geography.coastline import positions_of
-from ukwarming.homogenise.adjusted import AdjustedStation
-from ukwarming.homogenise.copies import find_copies
+from ukwarming.homogenise.adjusted import Adjustment
 from ukwarming.models.series import Monthly
-from ukwarming.station import Station
 
 RAIN_STATIONS = 20
 """The stations that a trend in the rain of a country needs. docs/places.md has the measurement."""
@@ -18,76 +13,31 @@ RAIN_STATIONS = 20
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    """The monthly values of some stations, on one calendar. Make one with `Panel.of`."""
+    """What `Roster.panel` gives."""
 
-    sites: list[Station]
-    """The station of each column."""
+    variable: str
     index: np.ndarray
-    """The ordinal of every month from the first to the last."""
-    values: dict[str, np.ndarray]
-    """For each variable, a table of months by stations, with NaN in the gaps."""
+    """The ordinal of each row's month."""
+    values: np.ndarray
+    """Months by stations, with NaN in the gaps. A record with one value a year is all gaps."""
+    adjustments: list[Adjustment | None]
+    """What has been added to each station's values, if anything."""
 
-    @classmethod
-    def of(cls, stations: Iterable[Station], variables: Iterable[str]) -> "Panel":
-        """Set the stations side by side, in the order given.
+    def as_recorded(self) -> "Panel":
+        """Take the adjustments off again. A panel that has none is returned itself."""
+        if not any(self.adjustments):
+            return self
+        values = self.values.copy(order="F")
+        for column, adjustment in enumerate(self.adjustments):
+            if adjustment:
+                values[:, column] = adjustment.undo(self.index, values[:, column])
+        return replace(self, values=values, adjustments=[None] * len(self.adjustments))
 
-        Parameters
-        ----------
-        stations
-            Records of any kind, adjusted or not. One with a value a year gets an empty column.
-        variables
-            The columns of their monthly tables to take, such as ``["tmean", "rain"]``.
-        """
-        sites = list(stations)
-        months = [station.monthly.index.asi8 for station in sites]
-        ends = [ordinals[[0, -1]] for ordinals in months if len(ordinals)]
-        index = np.arange(np.min(ends), np.max(ends) + 1) if ends else np.arange(0)
-        values = {}
-        for variable in variables:
-            table = np.full((len(index), len(sites)), np.nan, order="F")
-            for column, station in enumerate(sites):
-                rows = index.searchsorted(months[column])
-                table[rows, column] = station.monthly[variable].to_numpy()
-            values[variable] = table
-        return cls(sites, index, values)
-
-    @cached_property
-    def ids(self) -> list[str]:
-        return [station.id for station in self.sites]
-
-    @cached_property
-    def positions(self) -> np.ndarray:
-        """Each station's km east and north, or NaN where it has no position."""
-        return positions_of(self.sites)
-
-    @cached_property
-    def copies(self) -> dict[str, str]:
-        """What `find_copies` gives for these stations."""
-        return find_copies(self.sites)
-
-    def without_station_tables(self) -> "Panel":
-        """Give the same `values`, but empty each station's monthly and daily table to save memory.
-
-        `copies` reads those tables, so take it from this panel and not from the result.
-        """
-        sites = [replace(s, monthly=s.monthly.iloc[:0].copy(), daily=None) for s in self.sites]
-        return replace(self, sites=sites)
-
-    def record(self, variable: str, column: int) -> Monthly:
-        """Give one station's series, with the errors of any adjustment."""
-        series = self.series(self.values[variable][:, column])
-        return with_adjustment_errors(series, self.sites[column], variable)
-
-    def series(self, values: np.ndarray) -> Monthly:
-        """Turn one value for each row of the panel into a series, leaving out the gaps."""
-        return Monthly(self.index, values).without_gaps()
-
-
-def with_adjustment_errors(series: Monthly, station: Station, variable: str) -> Monthly:
-    """Give a station's series of one variable the errors of its adjustment, if it had one."""
-    if isinstance(station, AdjustedStation) and (adjustment := station.adjustments.get(variable)):
-        return replace(series, errors=adjustment.errors[adjustment.rows(series.index)])
-    return series
+    def record(self, column: int) -> Monthly:
+        """Give one station's series, without its gaps, and with the errors of any adjustment."""
+        series = Monthly(self.index, self.values[:, column]).without_gaps()
+        adjustment = self.adjustments[column]
+        return adjustment.with_errors(series) if adjustment else series
 
 
 def stations_for_rain(available: int) -> int:

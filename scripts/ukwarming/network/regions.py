@@ -13,7 +13,8 @@ from scipy.spatial import KDTree
 from ukwarming.errors import CannotFit
 from ukwarming.geography import coastline
 from ukwarming.names import AVERAGE, JOINT_NAMES, NATIONS, UK
-from ukwarming.network.panel import RAIN_STATIONS, Panel, stations_for_rain
+from ukwarming.network.panel import RAIN_STATIONS, stations_for_rain
+from ukwarming.network.roster import Listing, Roster
 from ukwarming.station import Site
 from ukwarming.variables import RAIN, TMEAN
 
@@ -37,20 +38,15 @@ class Region:
 
     id: str
     weights: np.ndarray
-    """A weight for every station in the panel, which is zero for those that take no part."""
+    """A weight for every station in the roster, which is zero for those that take no part."""
     enough: int
     """The number of stations that must report in a month."""
     enough_for_rain: int
     """The number that must report rain in the first month of its rain."""
 
 
-def find_regions(panel: Panel) -> tuple[list[Region], list[tuple[str, str]]]:
+def find_regions(stations: Roster) -> tuple[list[Region], list[tuple[str, str]]]:
     """Find the regions for which a joint series can be fitted.
-
-    Parameters
-    ----------
-    panel
-        The stations, with their mean temperatures.
 
     Returns
     -------
@@ -60,25 +56,26 @@ def find_regions(panel: Panel) -> tuple[list[Region], list[tuple[str, str]]]:
         The id of each region that has no series, and of each record that takes no part in the
         UK's, with the reason.
     """
-    excluded = _ineligible_records(panel)
-    eligible = np.array([id_ not in excluded for id_ in panel.ids])
-    has_position = np.isfinite(panel.positions).all(axis=1)
-    in_uk = _in_uk(panel, eligible & has_position)
+    sites, excluded = stations.listings, _ineligible_records(stations)
+    eligible = np.array([site.id not in excluded for site in sites])
+    positions = coastline.positions_of(sites)
+    has_position = np.isfinite(positions).all(axis=1)
+    in_uk = _in_uk(sites, positions, eligible & has_position)
     left_out = [
-        (panel.ids[n], "it lies outside the UK" if has_position[n] else "it has no position")
+        (sites[n].id, "it lies outside the UK" if has_position[n] else "it has no position")
         for n in np.flatnonzero(eligible & ~in_uk)
     ]
     left_out += excluded.items()
 
-    weights, covered_share = _area_weights(panel.positions, in_uk)
-    most_at_once = (np.isfinite(panel.values[TMEAN.name]) & in_uk).sum(axis=1).max(initial=0)
+    weights, covered_share = _area_weights(positions, in_uk)
+    most_at_once = (stations.reporting(TMEAN.name) & in_uk).sum(axis=1).max(initial=0)
     if reason := _why_not_the_uk(most_at_once, covered_share):
-        regions = [_station_average(panel, eligible)] if eligible.sum() >= OTHER_STATIONS else []
+        regions = [_station_average(sites, eligible)] if eligible.sum() >= OTHER_STATIONS else []
         return regions, [(UK, reason), *left_out]
 
     regions = [Region(UK, weights, UK_STATIONS, RAIN_STATIONS)]
     for nation_id, nation in NATIONS.items():
-        nation_weights = np.where([site.nation == nation for site in panel.sites], weights, 0)
+        nation_weights = np.where([site.nation == nation for site in sites], weights, 0)
         if np.count_nonzero(nation_weights) >= OTHER_STATIONS:
             regions.append(Region(nation_id, nation_weights, OTHER_STATIONS, NATION_RAIN_STATIONS))
         else:
@@ -96,24 +93,23 @@ def region_named(id_: str, regions: list[Region], left_out: list[tuple[str, str]
     raise CannotFit(f"there is no series for {JOINT_NAMES[id_]}: {reason}")
 
 
-def _ineligible_records(panel: Panel) -> dict[str, str]:
+def _ineligible_records(stations: Roster) -> dict[str, str]:
     """Give the reason for each record that takes part in no joint series at all."""
-    names = {site.id: site.name or site.id for site in panel.sites}
+    names = {site.id: site.name or site.id for site in stations.listings}
     reasons = {}
-    for site in panel.sites:
+    for site in stations.listings:
         if site.kind != "station":
             reasons[site.id] = f"it is a {site.kind}, not a station"
-        elif site.annual is not None:
+        elif site.yearly:
             reasons[site.id] = "it has one value a year"
-        elif site.id in panel.copies:
-            reasons[site.id] = f"it is a second record of the site {names[panel.copies[site.id]]}"
+        elif speaker := stations.copies.get(site.id):
+            reasons[site.id] = f"it is a second record of the site {names[speaker]}"
     return reasons
 
 
-def _station_average(panel: Panel, eligible: np.ndarray) -> Region:
+def _station_average(sites: list[Listing], eligible: np.ndarray) -> Region:
     """Give every eligible station the same weight."""
-    members = compress(panel.sites, eligible)
-    gauges = sum(site.monthly[RAIN.name].notna().any() for site in members)
+    gauges = sum(site.has[RAIN.name].any() for site in compress(sites, eligible))
     enough_for_rain = max(OTHER_STATIONS, stations_for_rain(int(gauges)))
     return Region(AVERAGE, eligible.astype(float), OTHER_STATIONS, enough_for_rain)
 
@@ -126,14 +122,14 @@ def _why_not_the_uk(stations: int, covered_share: float) -> str | None:
     return None
 
 
-def _in_uk(panel: Panel, candidates: np.ndarray) -> np.ndarray:
+def _in_uk(sites: list[Listing], positions: np.ndarray, candidates: np.ndarray) -> np.ndarray:
     """Mark those of the candidates that stand on the UK's land or just off its shore."""
     land_and_shore = coastline.project(np.vstack([coastline.cells(), *coastline.coast()]))
-    km_from_land, _ = KDTree(land_and_shore).query(panel.positions[candidates])
+    km_from_land, _ = KDTree(land_and_shore).query(positions[candidates])
     inside = candidates.copy()
     inside[candidates] = km_from_land < OFFSHORE_KM
     for n in np.flatnonzero(inside):
-        inside[n] = not _over_the_irish_border(panel.sites[n])
+        inside[n] = not _over_the_irish_border(sites[n])
     return inside
 
 

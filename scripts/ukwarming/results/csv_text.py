@@ -4,7 +4,7 @@ import csv
 import io
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from functools import lru_cache
 from itertools import repeat
@@ -31,13 +31,13 @@ class CsvColumn(NamedTuple):
     """The part of the field that it holds, where the field fills several columns."""
 
 
-def every_table(results: Results) -> dict[str, str]:
-    """The CSV text of each published table, by name."""
+def every_table(results: Results) -> Iterator[str]:
+    """The CSV text of each published table, one at a time, in the order of TABLES."""
     by_table = defaultdict(list)
     for row in rows_in(results):
         by_table[row.table].append(row)
     focus = results.subject.info
-    return {name: to_csv(kind, by_table[name], focus) for name, kind in TABLES.items()}
+    return (to_csv(kind, by_table[name], focus) for name, kind in TABLES.items())
 
 
 def to_csv(kind: type[Row], rows: Sequence[Row], focus: SeriesInfo) -> str:

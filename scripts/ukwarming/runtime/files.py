@@ -67,6 +67,18 @@ def load_each(path: str | Path, stations: Iterable[str] | None = None) -> Iterat
             yield pickle.loads(archive.read(station))
 
 
+def loader(path: str | Path) -> Callable[[str], Any]:
+    """A function that gives what `save_each` kept for any one id. It keeps the file open."""
+    with _explaining_damage(path):
+        archive = ZipFile(path)
+
+    def load_one(station: str) -> Any:
+        with _explaining_damage(path):
+            return pickle.loads(archive.read(station))
+
+    return load_one
+
+
 def file_hash(path: Path) -> str:
     """The SHA-256 of a file's contents, in hexadecimal."""
     with path.open("rb") as content:

@@ -23,6 +23,8 @@ class Inventory:
     fingerprint: str
     """The hash of the data, settings and code that the stations were read with."""
     ids: list[str]
+    copies: dict[str, str]
+    """For each second record of a site, the id of the record that speaks for that site."""
     focus: str
     """The id of the station, joint series or place that the report is about."""
     place: "Place | None"
