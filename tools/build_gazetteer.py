@@ -82,7 +82,13 @@ def main() -> None:
     places = pd.concat([towns, areas]).sort_values("size", ascending=False, kind="stable")
     places = pd.concat([places, postcode_districts(postcodes)], ignore_index=True)
     places["id"] = unique_ids(places)
-    places["other_names"] = places["other_names"].map("|".join)
+    # Ids are in users' links, so they keep to the sources' spelling.
+    require_known(ADDITIONS["spellings"], places["name"])
+    places["name"] = places["name"].map(usual_spelling)
+    places["other_names"] = [
+        "|".join(other for other in map(usual_spelling, others) if other != name)
+        for name, others in zip(places["name"], places["other_names"])
+    ]
     places["population"] = places["population"].replace(0, np.nan).astype("Int64")
     places[COLUMNS].to_csv(OUTPUT, index=False, lineterminator="\n")
     print(pd.crosstab(places["kind"], places["nation"], margins=True))
@@ -352,6 +358,11 @@ def unique_ids(places: pd.DataFrame) -> list[str]:
         place = Place(id_, row.name, 0, 0, kind=row.kind, other_names=row.other_names)
         taken.update(search_keys(place))
     return ids
+
+
+def usual_spelling(name: str) -> str:
+    """The name as UK readers write it: St Ives for Saint Ives, and Ross-on-Wye for Ross on Wye."""
+    return re.sub(r"\b(Saint|St\.) ", "St ", ADDITIONS["spellings"].get(name, name))
 
 
 def require_known(names: Iterable[str], known: Iterable[str]) -> None:

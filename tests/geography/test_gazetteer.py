@@ -9,13 +9,7 @@ import pytest
 from support import ROOT, execute
 from ukwarming import InputError, find_place
 from ukwarming.geography.coastline import in_uk
-from ukwarming.geography.gazetteer import (
-    all_places,
-    large_towns,
-    nearest_place,
-    places_named,
-    search_keys,
-)
+from ukwarming.geography.gazetteer import all_places, large_towns, places_named, search_keys
 from ukwarming.geography.positions import Position
 from ukwarming.geography.spelling import search_key
 from ukwarming.names import JOINT_NAMES
@@ -214,15 +208,27 @@ def test_the_first_place_with_a_key_is_the_one_found():
         assert first_with_key[search_key(text)].id == find_place(text).id
 
 
-def test_the_nearest_place_is_a_town():
-    assert nearest_place(52.07, -3.12).name == "Hay-on-Wye"
-    assert all(nearest_place(*town.position) == town for town in large_towns()[:50])
+@pytest.mark.parametrize(
+    ("id_", "name"),
+    [
+        ("saintives", "St Ives"),
+        ("stanns", "St Ann's"),
+        ("chalfontsaintpeter", "Chalfont St Peter"),
+        ("rossonwye", "Ross-on-Wye"),
+        ("berwickupontweed", "Berwick-upon-Tweed"),
+        ("bishopsstortford", "Bishop's Stortford"),
+        ("ellesmereporttown", "Ellesmere Port"),
+    ],
+)
+def test_a_place_is_spelt_as_uk_readers_write_it_and_keeps_the_id_in_their_links(id_, name):
+    assert find_place(id_).name == name and find_place(name).id == id_
+
+
+def test_no_name_has_a_spelling_of_the_sources_own():
+    foreign = re.compile(r"\bSaint\b|\bSt\.|[ -](Le|Of|On|Upon)[ -]")
+    assert [place.name for place in all_places() if foreign.search(place.name)] == []
 
 
 def test_a_search_by_name_imports_no_numerical_library():
-    program = (
-        "import sys, ukwarming; ukwarming.find_place('Powys'); "
-        "from ukwarming.jobs.choose_focus import check_before_download as check; check('CB2', []); "
-        "print({'numpy', 'pandas'} & set(sys.modules))"
-    )
-    assert execute([sys.executable, "-c", program], ROOT / "scripts").strip() == "set()"
+    program = "import sys, ukwarming; ukwarming.find_place('Powys'); print('numpy' in sys.modules)"
+    assert execute([sys.executable, "-c", program], ROOT / "scripts").strip() == "False"

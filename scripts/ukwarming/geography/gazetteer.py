@@ -11,15 +11,12 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from ukwarming.errors import InputError
 from ukwarming.geography.positions import Position, hint_at_slip, read_position
 from ukwarming.geography.spelling import POSTCODE_DISTRICT, search_key
 from ukwarming.names import NATIONS
-
-if TYPE_CHECKING:
-    import numpy as np
 
 CREDIT = (
     "Places adapted from GeoNames (CC BY 4.0) and the ONS Postcode Directory. "
@@ -125,26 +122,6 @@ def large_towns() -> list[Place]:
     ['london', 'birmingham']
     """
     return [place for place in _places() if place.population > LARGE_TOWN_POPULATION]
-
-
-def nearest_place(latitude: float, longitude: float) -> Place:
-    """The town or village nearest to a position, however far away that is.
-
-    Parameters
-    ----------
-    latitude, longitude
-        Degrees north and east.
-
-    Examples
-    --------
-    >>> nearest_place(52.07, -3.12).name
-    'Hay-on-Wye'
-    """
-    import numpy as np  # It is slow to import, and a search by name does not need it.
-
-    towns, latitudes, longitudes = _towns_and_coordinates()
-    degrees_east = (longitudes - longitude) * np.cos(np.radians(latitude))
-    return towns[np.argmin(degrees_east**2 + (latitudes - latitude) ** 2)]
 
 
 def search_keys(place: Place) -> tuple[str, ...]:
@@ -262,15 +239,6 @@ def _places_by_key() -> dict[str, list[Place]]:
         for key in search_keys(place):
             index.setdefault(key, []).append(place)
     return index
-
-
-@cache
-def _towns_and_coordinates() -> tuple[list[Place], "np.ndarray", "np.ndarray"]:
-    import numpy as np
-
-    towns = [place for place in _places() if place.kind == "town"]
-    latitudes, longitudes = np.array([town.position for town in towns]).T
-    return towns, latitudes, longitudes
 
 
 # The search.
