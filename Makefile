@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
-SOURCES = $(if $(SOURCE),--source '$(SOURCE)') \
-	$(if $(REFERENCE),--reference '$(REFERENCE)') \
-	$(if $(GLOBE),--globe '$(GLOBE)')
+# A path as one word for the shell, even if it has spaces or an apostrophe.
+quoted = '$(subst ','\'',$1)'
+SOURCES = $(if $(SOURCE),--source $(call quoted,$(SOURCE))) \
+	$(if $(REFERENCE),--reference $(call quoted,$(REFERENCE))) \
+	$(if $(GLOBE),--globe $(call quoted,$(GLOBE)))
 # A second --config would replace the first. If ARGS has one, which must come last, SOURCE is added
 # to it.
 CONFIG = $(if $(filter --config -C,$(ARGS)),,--config)
@@ -10,7 +12,7 @@ CONFIG = $(if $(filter --config -C,$(ARGS)),,--config)
 .PHONY: run demo test lint check publish calibration benchmark
 
 run: .venv/runtime
-	$(BIN)/snakemake --cores 4 $(ARGS) $(if $(SOURCE),$(CONFIG) source='$(SOURCE)')
+	$(BIN)/snakemake --cores 4 $(ARGS) $(if $(SOURCE),$(CONFIG) source=$(call quoted,$(SOURCE)))
 
 demo: .venv/runtime
 	$(BIN)/snakemake --cores 4 --config source=demo
@@ -31,7 +33,7 @@ calibration: .venv/studies
 	$(BIN)/python -m studies.calibration
 
 benchmark: .venv/studies
-	$(BIN)/python -m studies.benchmark '$(SOURCE)'
+	$(BIN)/python -m studies.benchmark $(call quoted,$(SOURCE))
 
 # Each of these empty files marks that a set of packages is installed.
 .venv/runtime: pyproject.toml constraints.txt

@@ -9,6 +9,7 @@ import pytest
 
 from support import contents
 from ukwarming import InputError, published
+from ukwarming.runtime.files import write
 
 
 def test_the_check_leads_with_each_station_s_largest_move_and_its_cause(demo, tmp_path, capsys):
@@ -37,6 +38,21 @@ def test_a_number_that_is_blank_on_both_sides_has_not_moved(demo, tmp_path):
     published.publish(run, tmp_path / "published", with_report=False)
     assert published.differences(run, tmp_path / "published").empty
     assert set(published.differences(demo, tmp_path / "published")["value"]) == {"knot"}
+
+
+def test_a_station_with_a_number_for_its_id_is_still_matched_with_its_data(demo, tmp_path):
+    run = tmp_path / "run"
+    for name in published.CHECKED:
+        rows = pd.read_csv(demo / "tables" / name).query("station == 'simulated01'")
+        write(run / "tables" / name, rows.assign(station="03772").to_csv(index=False))
+    write(run / "provenance.json", json.dumps({"inputs": {"03772": {"values_sha256": "old"}}}))
+    published.publish(run, tmp_path, with_report=False)
+
+    write(run / "provenance.json", json.dumps({"inputs": {"03772": {"values_sha256": "new"}}}))
+    rates = pd.read_csv(run / "tables/trends.csv", dtype={"station": str})
+    rates.assign(rate=rates.rate + 1).to_csv(run / "tables/trends.csv", index=False)
+    moved = published.differences(run, tmp_path)
+    assert set(zip(moved.station, moved.moved)) == {("03772", "data")}
 
 
 def test_publishing_that_cannot_finish_replaces_nothing(demo, tmp_path):

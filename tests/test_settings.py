@@ -112,6 +112,7 @@ def test_only_the_met_office_s_stations_bring_its_other_series_unasked(source):
         ({"hot_day": float("nan")}, "must be a number"),
         ({"until": 1970}, "before since"),
         ({"source": "no/such/folder"}, "does not exist"),
+        ({"source": "~nobody_s_home"}, "does not exist"),
         ({"source": "http://127.0.0.1:1", "stations": "Cambrige"}, "Did you mean 'cambridge'"),
         ({"source": "http://me:secret@127.0.0.1:1"}, "use ~/.netrc"),
         ({"source": "."}, "only ever read"),

@@ -9,4 +9,5 @@ HARMONICS = 2
 HOT_DAY = 25
 """°C at or above which a day is hot."""
 RAIN_SINCE = 1961
-"""From this year the stations' rain agrees with the Met Office's far denser network."""
+"""The first year of rain's own period. From then on the stations' rain agrees with that of the Met
+Office's far denser network."""

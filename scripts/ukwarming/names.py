@@ -12,6 +12,7 @@ NATIONS = {
 }
 UK, AVERAGE = "uk", "station_average"
 JOINT_NAMES = {UK: "the UK", **NATIONS, AVERAGE: "the station average"}
+"""The name of each joint series, which averages many stations, by its id."""
 
 
 def id_from_path(path: Path) -> str:

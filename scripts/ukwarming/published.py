@@ -20,6 +20,7 @@ from ukwarming.settings import DEMO
 UNTIL = 2024
 """The published rates end with this year, so that new months do not move them."""
 KEY = ["station", "variable", "period"]
+"""The columns that tell one row of a table from another."""
 
 # How far a number may move, in its own units. Least squares gives the same answer on any machine.
 # Intervals and adjusted rates come from iterative fits, which stop at slightly different points.
@@ -90,9 +91,7 @@ def differences(run: Path, published: Path) -> pd.DataFrame:
 
 
 def _moved_in_table(table: str, run: Path, published: Path) -> pd.DataFrame:
-    old = pd.read_csv(published / table, index_col=KEY)
-    new = pd.read_csv(run / "tables" / table, index_col=KEY)
-    old, new = old.align(new)
+    old, new = _read_table(published / table).align(_read_table(run / "tables" / table))
     moved = []
     for column, tolerance in CHECKED[table].items():
         name = f"adjusted_{column}" if table.startswith("adjusted") else column
@@ -100,6 +99,11 @@ def _moved_in_table(table: str, run: Path, published: Path) -> pd.DataFrame:
         is_same = np.isclose(both["old"], both["new"], rtol=0, atol=tolerance, equal_nan=True)
         moved.append(both[~is_same])
     return pd.concat(moved)
+
+
+def _read_table(path: Path) -> pd.DataFrame:
+    """A table by its KEY. Station ids stay text, even those like 03772 and NA."""
+    return pd.read_csv(path, converters={"station": str}).set_index(KEY)
 
 
 def by_station(moved: pd.DataFrame) -> pd.DataFrame:

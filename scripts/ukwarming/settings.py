@@ -4,6 +4,7 @@ config/README.md explains each setting, and workflow/config.schema.yaml says wha
 """
 
 import math
+import os
 from collections.abc import Iterable, Mapping
 from datetime import date
 from pathlib import Path
@@ -220,7 +221,8 @@ def _tidy_source(source: str) -> str:
 def _tidy_location(location: str) -> str:
     if catalogue.is_address(location):
         return catalogue.tidy_address(location)
-    return str(Path(location).expanduser())
+    # Path.expanduser would raise an error for a folder such as ~old, which is nobody's home.
+    return str(Path(os.path.expanduser(location)))  # noqa: PTH111
 
 
 def _companion_series(location: str | None, source: str, usual_address: str) -> str | None:

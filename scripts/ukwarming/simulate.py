@@ -20,9 +20,9 @@ from ukwarming.geography import coastline
 from ukwarming.station import SIMULATED_NOTE, Station
 
 FIRST_YEAR, LAST_YEAR = 1931, 2024
-"""The network's. Every other simulated series ends in the same year."""
+"""The years that the network spans. The single series and the globe also end in LAST_YEAR."""
 NORMAL_YEARS = (1961, 1990)
-"""Every station has opened by their start. Rain and the globe are measured from them."""
+"""The years from which rain and the globe are measured. Every station is open by the first."""
 DEMO_STATIONS = 16
 MOVE_SIZE = 0.5
 """°C added at a station that moves, from its first month at the new site."""

@@ -28,9 +28,11 @@ POSITION_ID = "place"
 """The id of a place that was given by its latitude and longitude."""
 LARGE_TOWN_POPULATION = 20_000
 LONGEST_TEXT = 200
+"""The most characters that `find_place` searches for."""
 NEARBY_KM = 40
 """How far a place may be from the one named after its comma, as in "Richmond, Surrey"."""
 NAMESAKES_LISTED = 4
+"""How many other places of the same name a note or an error names."""
 
 UK_AT_END = re.compile(r"(?i)[ ,]+(uk|u\.k\.|gb|united kingdom|great britain)$")
 EXTRA_WORDS = re.compile(

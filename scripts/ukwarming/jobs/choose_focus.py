@@ -1,14 +1,12 @@
 """Decide what the `focus` setting names: a station, a joint series, or a place between stations.
 
 `check_before_download` refuses what cannot be any of these. `choose` decides once the stations
-are read, which is still before any earlier result is cleared away. Snakemake's own process makes
-the first check, so the numerical libraries are imported only inside the functions that need them.
+are read, which is still before any earlier result is cleared away.
 """
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from ukwarming.downloading.catalogue import catalogue, suggest
 from ukwarming.errors import CannotFit, InputError
@@ -16,10 +14,10 @@ from ukwarming.geography.gazetteer import Place, find_place, places_named, with_
 from ukwarming.geography.positions import Position, hint_at_slip, read_position
 from ukwarming.months import year_of
 from ukwarming.names import JOINT_NAMES, UK, collision_key, id_from_name
-
-if TYPE_CHECKING:
-    from ukwarming.network.roster import Roster
-    from ukwarming.station import Station
+from ukwarming.network.interpolation import Interpolator
+from ukwarming.network.regions import find_regions, region_named
+from ukwarming.network.roster import Roster
+from ukwarming.station import Station
 
 DEFAULT_STATION = "cambridge"
 STATION_PREFIX = "station:"
@@ -44,10 +42,6 @@ def check_before_download(text: str | None, offered_ids: Collection[str]) -> Non
     ------
     InputError
         If the text names no station, joint series or place.
-
-    Examples
-    --------
-    >>> check_before_download("LS1 4AP", ["oxford", "heathrow"])
     """
     if not text:
         return
@@ -59,9 +53,7 @@ def check_before_download(text: str | None, offered_ids: Collection[str]) -> Non
             find_place(text, [*offered_ids, *JOINT_NAMES])
 
 
-def choose(
-    text: str | None, stations: "Roster", known: Collection[str]
-) -> tuple[str, Place | None]:
+def choose(text: str | None, stations: Roster, known: Collection[str]) -> tuple[str, Place | None]:
     """Decide what the report is about.
 
     A name that is both a station's and a town's means the town, unless the station still reports
@@ -142,7 +134,7 @@ def _asks_for_station(text: str) -> bool:
     return "".join(text.split()).lower().startswith(STATION_PREFIX)
 
 
-def _town_in_place_of(station_id: str, text: str, stations: "Roster") -> Place | None:
+def _town_in_place_of(station_id: str, text: str, stations: Roster) -> Place | None:
     """The town that a station's name should be taken to mean, or None if it means the station."""
     station = stations.get(station_id)
     newest = max(map(_last_month, stations.values()))
@@ -171,19 +163,19 @@ def _town_in_place_of(station_id: str, text: str, stations: "Roster") -> Place |
     return None
 
 
-def _last_month(station: "Station") -> int:
+def _last_month(station: Station) -> int:
     """The ordinal of its last month with a temperature. Every station in a run has one."""
     assert station.last_month is not None
     return station.last_month.ordinal
 
 
-def _position_of(station: "Station") -> Position | None:
+def _position_of(station: Station) -> Position | None:
     if station.latitude is None or station.longitude is None:
         return None
     return Position(station.latitude, station.longitude)
 
 
-def _place_named(text: str, stations: "Roster") -> Place:
+def _place_named(text: str, stations: Roster) -> Place:
     """A place in the UK, or a position abroad among the user's stations there."""
     position = read_position(text)
     if position is None or position.is_in_uk():
@@ -206,15 +198,13 @@ def _place_named(text: str, stations: "Roster") -> Place:
     )
 
 
-def _check_can_estimate(place: Place, stations: "Roster") -> None:
-    from ukwarming.network.interpolation import Interpolator
-
+def _check_can_estimate(place: Place, stations: Roster) -> None:
+    """Raise the error that the later jobs would, if the stations are too few or too far away."""
     Interpolator(stations).weights(place.latitude, place.longitude)
 
 
-def _check_can_join(joint_id: str, stations: "Roster") -> None:
-    from ukwarming.network.regions import find_regions, region_named
-
+def _check_can_join(joint_id: str, stations: Roster) -> None:
+    """Raise the error that the later jobs would, if the region has too few stations."""
     region_named(joint_id, *find_regions(stations))
 
 

@@ -16,7 +16,7 @@ from ukwarming.runtime.files import file_hash
 from ukwarming.settings import DEMO, Settings
 
 LIBRARIES = ("numpy", "scipy", "pandas", "openpyxl", "matplotlib", "jinja2", "typst", "snakemake")
-"""Those whose versions could change a result."""
+"""The libraries whose versions could change a result."""
 
 
 def to_download(settings: Settings) -> list[str]:
