@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-import yaml
 
 from ukwarming import simulate
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = Path(os.environ.get("UKWARMING_SHARED", ROOT.parent / "shared"))
-DEFAULTS = yaml.safe_load((ROOT / "config/config.yaml").read_text())
+(MODULE_EXAMPLE,) = re.findall(r"(?s)```snakemake\n(.*?)```", (ROOT / "docs/reuse.md").read_text())
+"""A user's Snakefile that loads the installed workflow."""
 
 
 def require(present, reason):
@@ -40,9 +40,9 @@ def command(*options, cores=1, **config):
 
 
 def execute(arguments, folder, succeeds=True, **more):
-    done = subprocess.run(
-        arguments, cwd=folder, stdout=-1, stderr=subprocess.STDOUT, text=True, timeout=200, **more
-    )
+    """All that a program printed. It must succeed or fail as expected, and with no traceback."""
+    one_stream = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    done = subprocess.run(arguments, cwd=folder, timeout=200, **one_stream, **more)
     assert (done.returncode == 0) == succeeds, done.stdout
     assert not re.search(r'Traceback|File "|UserWarning', done.stdout), done.stdout
     return done.stdout
@@ -62,10 +62,12 @@ def contents(folder):
 
 
 def times(folder):
+    """When each file in the folder was last changed."""
     return {str(p.relative_to(folder)): p.stat().st_mtime_ns for p in folder.rglob("*.*")}
 
 
 def warmer(station):
+    """The station, 1 °C warmer from 2010."""
     monthly = station.monthly.copy()
     monthly.loc["2010":, ["tmax", "tmin"]] += 1
     return replace(station, monthly=monthly)

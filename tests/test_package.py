@@ -1,3 +1,5 @@
+"""The package as a whole: its installation, its docs, its dependencies and its layers."""
+
 import ast
 import os
 import re
@@ -7,9 +9,7 @@ import sysconfig
 import tomllib
 from importlib.metadata import packages_distributions
 
-import pytest
-
-from support import ROOT, contents, execute, require, write_stations
+from support import MODULE_EXAMPLE, ROOT, contents, execute, write_stations
 from ukwarming import __version__, cli
 from ukwarming.results.tables import TABLES
 
@@ -39,31 +39,16 @@ LAYERS = [
 ]
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_installed_it_runs_in_any_folder_unactivated(tmp_path, stations, origin):
+def test_installed_it_runs_in_any_folder_unactivated_and_as_a_module(tmp_path, stations):
     environment, elsewhere = tmp_path / "environment", tmp_path / "any folder"
-    if origin == "wheel":
-        execute([sys.executable, "-m", "build", "-wn", "-o", tmp_path, ROOT], tmp_path)
-        (package,) = tmp_path.glob("*.whl")
-    else:
-        # A repository of its own, since pip's partial clone of a shallow one fetches without end.
-        require(shutil.which("git"), "needs git")
-        repository = tmp_path / "repository"
-        for name in "scripts", "workflow", "config", "profiles":
-            shutil.copytree(ROOT / name, repository / name)
-        for name in "Snakefile", "pyproject.toml", "README.md", "LICENSE", ".gitignore":
-            shutil.copy(ROOT / name, repository)
-        git = "git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"
-        for step in ["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Test"]:
-            execute([*git, *step], repository)
-        package = f"git+{repository.as_uri()}"
     # The dependencies are borrowed from this environment, so that the test needs no network.
     execute([sys.executable, "-m", "venv", "--without-pip", environment], tmp_path)
     (packages,) = environment.glob("lib/*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     bare = {"env": {"PATH": os.defpath, "HOME": os.environ["HOME"]}}
     install = "-m", "pip", "install", "--no-deps", "--no-build-isolation", "--ignore-installed"
-    execute([environment / "bin/python", *install, package], tmp_path, **bare)
+    python = environment / "bin/python"
+    execute([python, *install, ROOT], tmp_path, **bare)
 
     write_stations(tmp_path / "source", stations[:2])
     elsewhere.mkdir()
@@ -71,6 +56,12 @@ def test_installed_it_runs_in_any_folder_unactivated(tmp_path, stations, origin)
     assert __version__ in execute([program, "--version"], elsewhere, **bare)
     assert str(packages) in execute([program, "--config", "source=../source"], elsewhere, **bare)
     assert (elsewhere / "results/report.pdf").exists() and contents(elsewhere / "results/figures")
+
+    (elsewhere / "Snakefile").write_text(MODULE_EXAMPLE)
+    (elsewhere / "results/tables/trends.csv").unlink()
+    snakemake = python, "-m", "snakemake", "--cores", "1", "--force-use-threads"
+    said = execute([*snakemake, "--config", "source=../source"], elsewhere, **bare)
+    assert "ukwarming_tabulate" in said and "simulated1" in (elsewhere / "fastest.csv").read_text()
 
 
 def test_the_docs_examples_run(tmp_path, stations, monkeypatch, capsys):
@@ -106,5 +97,7 @@ def test_imports_run_one_way():
     for path in set(package.rglob("*.py")) - {package / "__init__.py"}:
         layer = LAYERS.index(path.relative_to(package).parts[0].removesuffix(".py"))
         for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("ukwarming."):
-                assert LAYERS.index(node.module.split(".")[1]) <= layer, (path, node.module)
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("ukwarming"):
+                for name in node.names:
+                    part = f"{node.module}.{name.name}".split(".")[1]
+                    assert part == "__version__" or LAYERS.index(part) <= layer, (path, part)

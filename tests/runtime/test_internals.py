@@ -71,9 +71,11 @@ def ask(tmp_path):
     return run
 
 
-def test_a_plain_run_and_where_its_settings_came_from(ask, tmp_path):
-    (tmp_path / "my.yaml").write_text("since: 1990")
-    answers = ask("--force-use-threads", "--configfile", "my.yaml", "--config", "focus=03772")
+def test_a_plain_run_knows_where_its_settings_came_from_and_fails_with_no_traceback(ask, tmp_path):
+    (tmp_path / "my.yaml").write_text("fail: true")
+    settings = "--configfile", "my.yaml", "--config", "focus=03772"
+    # `execute` itself asserts that no traceback was printed.
+    answers = ask("--force-use-threads", *settings, succeeds=False)
     assert answers == {
         "is_module": False,
         "origins": [[str(tmp_path / "my.yaml")], ["focus=03772"]],
@@ -107,8 +109,3 @@ def test_which_options_change_files_without_hooks(ask, tmp_path, options, unguar
     """test_workflow.py tries --no-hooks and --delete-all-output on the workflow itself."""
     (tmp_path / "made.txt").touch()
     assert ask(*options)["unguarded"] is unguarded
-
-
-def test_an_explained_error_has_no_traceback(ask):
-    # `execute` itself asserts that no traceback was printed.
-    assert "forced" in ask("--force-use-threads", "--config", "fail=True", succeeds=False)

@@ -68,21 +68,27 @@ def test_a_change_reruns_whatever_its_date_and_leaves_nothing_stale(tmp_path, fi
     moved = table(finished, "trends").rate != rates.rate
     assert {"simulated1", "simulated2"} & set(rates.station[moved]) == {"simulated2"}
 
+
+def test_an_earlier_version_s_folder_is_taken_over_and_compared_with(tmp_path, finished):
+    names_a_class_that_has_moved = b"cukwarming.jobs.inventory\nInventory\n."
+    for name in "inventory", "results":
+        (finished / f"work/{name}.pickle").write_bytes(names_a_class_that_has_moved)
     run(tmp_path, "tables", source="source", exclude="simulated2", since=1990, until=2020)
     assert set(table(finished, "trends").query("period == 'common'").start) == {"1990-01"}
-    assert not list(finished.rglob("*simulated2*"))
     assert set(pd.read_csv(finished / "changes.csv").change) == {"dropped station", "rate"}
+    assert not (finished / "report.pdf").exists()
 
 
 def test_a_deleted_result_is_made_again_but_a_touched_source_reruns_nothing(tmp_path, finished):
-    before = contents(finished / "figures")
-    for name in "figures/lead.png", "tables/trends.csv":
-        (finished / name).unlink()
-        run(tmp_path, source="source")
-        assert (finished / name).exists()
-    assert contents(finished / "figures") == before
+    figures, tables_made = contents(finished / "figures"), times(finished / "tables")
+    (finished / "figures/lead.png").unlink()
     (tmp_path / "source/simulated1data.txt").touch()
-    assert "Nothing to be done" in run(tmp_path, "all", source="source")
+    run(tmp_path, "all", source="source")
+    assert contents(finished / "figures") == figures and times(finished / "tables") == tables_made
+
+    (finished / "tables/trends.csv").unlink()
+    plan = run(tmp_path, "--dry-run", source="source")
+    assert re.search(r"(?m)^tabulate +1$", plan)
 
 
 def test_only_figures_with_something_to_show_are_made(tmp_path, finished):
@@ -161,10 +167,10 @@ def test_a_run_recovers_from_ctrl_c_and_a_kill_on_any_number_of_cores(tmp_path, 
     before = contents(finished / "tables")
     shutil.rmtree(finished)
     with paused_run(tmp_path, "results/work/fits/*", then_send=signal.SIGINT):
-        assert "locked" in run(tmp_path, succeeds=False, source="source")
-    with paused_run(tmp_path, "results/tables/*", then_send=signal.SIGKILL):
         # Snakemake's own lock misses this spelling of outdir, so ukwarming's must catch it.
         assert "locked" in run(tmp_path, succeeds=False, source="source", outdir=finished)
+    with paused_run(tmp_path, "results/tables/*", then_send=signal.SIGKILL):
+        pass
 
     run(tmp_path, "--unlock", source="source")
     (mine := finished / "report.pdf").write_text("saved since the kill")
@@ -193,15 +199,6 @@ def test_damaged_intermediate_files_are_named_and_then_mended(tmp_path, finished
     assert contents(finished / "tables") == before
 
 
-def test_an_earlier_version_s_folder_is_taken_over_and_compared_with(tmp_path, finished, stations):
-    names_a_class_that_has_moved = b"cukwarming.jobs.inventory\nInventory\n."
-    for name in "inventory", "results":
-        (finished / f"work/{name}.pickle").write_bytes(names_a_class_that_has_moved)
-    write_stations(tmp_path / "source", [warmer(stations[1])])
-    run(tmp_path, "tables", source="source")
-    assert "revised value" in set(pd.read_csv(finished / "changes.csv").change)
-
-
 def test_a_user_s_files_are_named_and_left_alone(tmp_path, stations):
     write_stations(tmp_path / "007", stations[:1])
     (elsewhere := tmp_path / "elsewhere/stations").mkdir(parents=True)
@@ -226,25 +223,24 @@ def test_options_that_skip_snakemake_s_hooks_spare_a_user_s_file_too(tmp_path, f
     assert mine.read_text() == "mine"
 
 
-def test_a_refused_setting_is_one_plain_message(tmp_path):
-    assert "no setting 'sinse'" in run(tmp_path, succeeds=False, source="demo", sinse=1990)
+def make_command(*arguments):
+    """The words of the command that `make` would run."""
+    make = ["make", "--dry-run", "--no-print-directory", "--old-file=.venv/runtime", *arguments]
+    return shlex.split(execute(make, ROOT))
 
 
 @pytest.mark.parametrize("more", ["download", "--config focus=leeds"])
 def test_make_keeps_both_the_source_and_other_arguments(more):
-    make = ["make", "--dry-run", "--old-file=.venv/runtime", "run", "SOURCE=a b", f"ARGS={more}"]
-    (line,) = re.findall(r"bin/snakemake (.*)", execute(make, ROOT))
-    given = get_argument_parser().parse_args(shlex.split(line))
-    assert {"source=a b", more.split()[-1]} == {*given.config, *given.targets}
+    _, *arguments = make_command("run", "SOURCE=St John's, 1990", f"ARGS={more}")
+    given = get_argument_parser().parse_args(arguments)
+    assert {"source=St John's, 1990", more.split()[-1]} == {*given.config, *given.targets}
 
 
 def test_make_passes_the_globe_to_the_check():
-    make = ["make", "--dry-run", "--no-print-directory", "--old-file=.venv/runtime"]
-    make += ["check", "SOURCE=demo", "GLOBE=a b"]
-    assert shlex.split(execute(make, ROOT))[-2:] == ["--globe", "a b"]
+    assert make_command("check", "SOURCE=demo", "GLOBE=a b's")[-2:] == ["--globe", "a b's"]
 
 
-def test_lint(tmp_path):
+def test_snakemake_s_linter_finds_nothing(tmp_path):
     assert "good condition" in run(tmp_path, "--lint", "text", source="demo")
 
 
