@@ -9,10 +9,11 @@ import re
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
@@ -23,12 +24,19 @@ DPI, POINTS_PER_INCH = 150, 72
 _SPARE_DIGITS = re.compile(r"(\n[ML] -?\d+\.\d\d)\d*( -?\d+\.\d\d)\d*")
 _NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
 _measure = lru_cache(1000)(text_to_path.get_text_width_height_descent)
+_glyph_shapes: dict[str, Any] = {}
+"""Matplotlib adds each glyph's vertices and codes when it first meets the glyph."""
 
 
 @lru_cache(1000)
-def _outline(text: str, font: FontProperties) -> Path:
-    vertices, codes = text_to_path.get_text_path(font, text)
-    return Path(vertices, codes) if len(codes) else Path([(0, 0)])
+def _outline(text: str, font_file: str) -> Path:
+    """As `text_to_path.get_text_path` gives it, but without that function's loop over points."""
+    font = get_font(font_file)
+    font.set_size(text_to_path.FONT_SCALE, text_to_path.DPI)
+    placed, shapes, _ = text_to_path.get_glyphs_with_font(font, text, _glyph_shapes)
+    vertices = [shapes[glyph][0] + (x, y) for glyph, x, y, _ in placed]
+    codes = [shapes[glyph][1] for glyph, *_ in placed]
+    return Path(np.concatenate(vertices), np.concatenate(codes)) if placed else Path([(0, 0)])
 
 
 class _Vectors(RendererSVG):
@@ -51,7 +59,7 @@ class _Pixels(RendererAgg):
         place = Affine2D().scale(scale).rotate_deg(angle).translate(x, round(self.height - y))
         gc.set_linewidth(0)
         gc.set_snap(False)
-        self.draw_path(gc, _outline(s, prop), place, gc.get_rgb())
+        self.draw_path(gc, _outline(s, findfont(prop)), place, gc.get_rgb())
 
 
 def as_svg(figure: Figure) -> bytes:

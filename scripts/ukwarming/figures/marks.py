@@ -1,16 +1,16 @@
 """The bars, lines, keys and labels that figures share."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import PathPatch
+from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
-from ukwarming.figures.style import MUTED, PALE_COOL, PALE_WARM, WARM, limits, panel
+from ukwarming.figures.style import MUTED, PALE_COOL, PALE_WARM, WARM, limits
 from ukwarming.models.estimates import Estimate
 from ukwarming.results.tables import CurvePoints
 
@@ -29,6 +29,14 @@ def boxes(
         axes.autoscale_view()
 
 
+def specks(axes: Axes, x: np.ndarray, y: np.ndarray, colour: str) -> None:
+    """Thousands of small dots as one line of tiny, round-ended strokes: quicker than markers."""
+    stroke = np.ptp(x) / 5000
+    # A NaN lifts the line after each stroke.
+    across = x[:, None] + [0, stroke, np.nan]
+    axes.plot(across.ravel(), y.repeat(3), color=colour, linewidth=1.5, solid_capstyle="round")
+
+
 def bars(
     axes: Axes, x: np.ndarray, heights: np.ndarray, above: str = PALE_WARM, below: str = PALE_COOL
 ) -> None:
@@ -40,7 +48,7 @@ def bars(
 
 def colour_key(
     figure: Figure,
-    colours: Iterable,
+    colours: np.ndarray,
     edges: Sequence[str],
     *,
     left: float,
@@ -49,13 +57,16 @@ def colour_key(
     unit: str = "",
 ) -> None:
     """A strip of colours, with a label between each two. It is placed in inches, as a panel is."""
-    key = panel(figure, left, right, top, figure.get_figheight() - top - 0.09, grid="")
-    key.set_axis_off()
+    width, height = (right - left) / len(colours), 0.09
+    bottom, inches = figure.get_figheight() - top - height, figure.dpi_scale_trans
     for n, colour in enumerate(colours):
-        boxes(key, [n - 0.5], 0, width=1, height=1, fill=colour)
-    for n, edge in enumerate(edges):
-        key.text(n, -0.4, edge, size=7, ha="center", va="top")
-    key.text(len(edges) + 0.2, 0.5, unit, size=7, va="center")
+        corner = left + n * width, bottom
+        swatch = Rectangle(corner, width, height, facecolor=colour, linewidth=0, transform=inches)
+        figure.add_artist(swatch)
+    look: dict[str, Any] = {"size": 7, "transform": inches}
+    for n, edge in enumerate(edges, start=1):
+        figure.text(left + n * width, bottom - 0.04, edge, ha="center", va="top", **look)
+    figure.text(right + 0.06, bottom + height / 2, unit, va="center", **look)
 
 
 def band(axes: Axes, curve: CurvePoints, colour: str) -> None:

@@ -28,7 +28,6 @@ SMALLEST_P = 0.001
 SHOWN_YEARS = 6
 SMALLEST_CYCLE = 0.05
 """A seasonal cycle of less amplitude than this, in °C, is not worth drawing."""
-DOTS: dict[str, Any] = {"marker": "o", "linestyle": "", "markersize": 1.5, "markeredgewidth": 0}
 EXPECTED: dict[str, Any] = {"color": style.WARM, "linewidth": 1.2}
 YEARLY = "it has one value a year"
 """The reason for leaving out a figure that needs months."""
@@ -185,13 +184,13 @@ def residuals(results: Results) -> Plot:
             for left in (0.45, 3.85)
         )
         over_time.set_title("Over time, °C")
-        over_time.plot(months.time, left_over, color=style.GREY, **DOTS)
+        marks.specks(over_time, months.time, left_over, style.GREY)
         over_time.axhline(0, **EXPECTED)
 
         by_month.set_title("By month, °C, with the model’s 95% range")
         # Within each calendar month, the years run from left to right.
         spread_out = months.month + np.linspace(-0.3, 0.3, len(left_over))
-        by_month.plot(spread_out, left_over, color=style.GREY, **DOTS)
+        marks.specks(by_month, spread_out, left_over, style.GREY)
         by_month.plot(calendar, np.c_[-reach, reach], **EXPECTED)
         by_month.set_xticks(range(1, 13, 2), [name[:3] for name in MONTH_NAMES[::2]])
 
@@ -201,7 +200,7 @@ def residuals(results: Results) -> Plot:
         by_lag.set_xticks([1, 6, 12, 18, 24])
 
         quantiles.set_title("Standardised, against normal quantiles")
-        quantiles.plot(months.normal_quantile, standardised, color=style.MUTED, **DOTS)
+        marks.specks(quantiles, months.normal_quantile, standardised, style.MUTED)
         quantiles.axline((0, 0), slope=1, **EXPECTED)
         return figure
 

@@ -1,14 +1,18 @@
 """What a figure is: its words, its numbers and its drawing, and how those become files."""
 
+import csv
+import io
+import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib import import_module
+from itertools import compress, repeat
 from typing import Any
 
 import matplotlib as mpl
-import pandas as pd
+import numpy as np
 from matplotlib.figure import Figure
 
 from ukwarming.errors import CannotFit
@@ -53,12 +57,15 @@ class Plot:
 
     def csv(self) -> str:
         """One tidy table of what is drawn, with a row for each value."""
-        table = pd.concat(_as_frame(part) for part in self.numbers).dropna(subset="value")
-        if self.series[0].simulated:
-            table["data"] = "simulated"
-        keys = [column for column in table if column not in _LAST_COLUMNS]
-        table = table.reindex(columns=[*keys, *_LAST_COLUMNS])
-        return table.to_csv(index=False, float_format="%.6g", lineterminator="\n")
+        keys = (key for part in self.numbers for key in part if key not in _LAST_COLUMNS)
+        headings = [*dict.fromkeys(keys), *_LAST_COLUMNS]
+        origin = {"data": "simulated"} if self.series[0].simulated else {}
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(headings)
+        for part in self.numbers:
+            writer.writerows(_rows(part | origin, headings))
+        return text.getvalue()
 
 
 def numbers(
@@ -123,5 +130,18 @@ def without_credit(svg: str) -> str:
     return re.sub(r'(?s)<g id="credit">.*?</g>', "", svg)
 
 
-def _as_frame(part: Numbers) -> pd.DataFrame:
-    return pd.DataFrame(part if isinstance(part["value"], Iterable) else [part])
+def _rows(part: Numbers, headings: list[str]) -> Iterator[tuple[Any, ...]]:
+    """A row for each value that is known. A column with a single entry is repeated."""
+    is_known = ~np.isnan(np.atleast_1d(part["value"]))
+    columns = (part.get(heading) for heading in headings)
+    cells = (
+        map(_cell, column.tolist()) if isinstance(column, np.ndarray) else repeat(_cell(column))
+        for column in columns
+    )
+    return compress(zip(*cells), is_known)
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, float):
+        return "" if math.isnan(value) else f"{value:.6g}"
+    return value

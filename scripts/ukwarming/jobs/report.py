@@ -1,5 +1,6 @@
 """Rule `reports`: one document, written as the web page and as the PDF."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ukwarming.jobs.plot import load_results
@@ -13,8 +14,11 @@ def reports(results: str, figures: list[str], page: str, pdf: str) -> None:
     """Compose the report from the results and the figures' SVG files, and write both forms."""
     loaded = load_results(results)
     document = compose(loaded, _read_by_stem(figures))
-    write(pdf, to_pdf(document))
-    write(page, to_html(document, loaded))
+    # Typst releases the GIL, so the PDF is typeset on a second core while the page is made.
+    with ThreadPoolExecutor(1) as thread:
+        typeset = thread.submit(to_pdf, document)
+        write(page, to_html(document, loaded))
+        write(pdf, typeset.result())
 
 
 def _read_by_stem(paths: list[str]) -> dict[str, str]:
