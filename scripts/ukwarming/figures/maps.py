@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from scipy.spatial import KDTree
 
 from ukwarming.errors import CannotFit
-from ukwarming.figures import marks, style
+from ukwarming.figures import marks, notation, style
 from ukwarming.figures.credits import COASTLINE
 from ukwarming.figures.notation import PER_DECADE, decimal
 from ukwarming.figures.plot import Plot, numbers
@@ -75,7 +75,7 @@ def maps(results: Results) -> Plot:
         and coastline.in_uk(focus.latitude, focus.longitude)
     )
     if is_on_map:
-        subtitle += f"; the ring is {marks.short(focus.name, 30)}"
+        subtitle += f"; the ring is {marks.short(notation.name(focus), 30)}"
     drawn = []
     for layer in layers:
         quantity = layer.title.lower()

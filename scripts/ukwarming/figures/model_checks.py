@@ -37,7 +37,7 @@ def models(results: Results) -> Plot:
     """The rival trends through the annual means."""
     info, tmean = results.subject.info, results.subject.tmean
     fits, annual = required(tmean.record), required(tmean.annual)
-    required(fits.acceleration)  # A record too short to test for a bend has no rival models.
+    bend = required(fits.acceleration)  # A record too short for this test has no rival models.
     curves = required(results.focus.diagnostics).model_curves
 
     def draw() -> Figure:
@@ -55,13 +55,17 @@ def models(results: Results) -> Plot:
 
     unit, with_globe = f"°C from {info.baseline}", "globe" in curves
     latest_rates = notation.spread([row.rate_now.value for row in fits.models])
+    caption = (
+        "Compare the gaps between the lines with the scatter of the years and with the straight "
+        "line’s 95% range. A curve always fits a little better, and is least sure at its ends."
+    )
+    if bend.verdict.established:
+        caption += f" There is {bend.verdict.finding}, so the line may miss the latest rate."
     return Plot(
         title=f"{'Four' if with_globe else 'Three'} models put the latest rate "
         f"{notation.where(info)} at {latest_rates} {PER_DECADE}",
         subtitle=f"Annual mean temperature, °C from the {info.baseline} average",
-        caption="Compare the gaps between the lines with the scatter of the years and with the "
-        "straight line’s 95% range. A curve always fits a little better, and is least sure at its "
-        "ends.",
+        caption=caption,
         draw=draw,
         numbers=[
             numbers(info, "annual mean", unit, annual.adjusted_anomaly, year=annual.year),

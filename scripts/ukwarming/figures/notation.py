@@ -10,10 +10,15 @@ from ukwarming.models.estimates import CLEAR, SOME_EVIDENCE, Estimate
 from ukwarming.months import MONTH_NAMES
 from ukwarming.names import AVERAGE
 from ukwarming.results.findings import SeriesInfo
+from ukwarming.results.verdict import grade
 
 PER_DECADE = "°C a decade"
 # The first rank has no word, since we say "warmest" and not "first warmest".
 _ORDINALS = "", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"
+_TAKES_THE = re.compile(
+    r"^(UK|(Isles?|City|Vale|Forest|East Riding|West End) [oO]f|New Forest)\b"
+    r"|^(?!the )[\w ]*(Islands|Borders|Midlands|Dales|Moorlands)( \(|$)"
+)
 MOST_PLACES = 6
 """The most decimal places that are used to tell a value from a threshold."""
 NARROWEST_RANGE = 3
@@ -37,17 +42,15 @@ def beside(value: float, threshold: float, places: int = 2) -> str:
     return decimal(value, places)
 
 
-def interval(low: float, high: float, places: int = 2) -> str:
-    """As in 0.22 to 0.36, with plain rounding. `bounds` takes more care near zero."""
-    return f"{decimal(low, places)} to {decimal(high, places)}"
-
-
 def bounds(found: Estimate, places: int = 2, threshold: float = 0) -> str:
-    """As in 0.004 to 0.10. Rounding never hides whether the range holds zero, or the threshold."""
+    """As in 0.004 to 0.10: a range that leaves out zero, or the threshold, never seems to hold it.
+
+    One that does hold it may be rounded onto it, so that 0.999 to 1.9 is 1.0 to 1.9.
+    """
     ends = []
     for end in found.low, found.high:
         nearest = threshold if abs(end - threshold) < abs(end) else 0
-        ends.append(beside(end, nearest, places))
+        ends.append(decimal(end, places) if found.covers(nearest) else beside(end, nearest, places))
     return " to ".join(ends)
 
 
@@ -91,7 +94,7 @@ def round_to_sum(parts: Sequence[float]) -> list[int]:
 
 def amount(found: Estimate, unit: str = "") -> str:
     """In whole numbers, as in 35 (28 to 43). For days or shares, where zero is no threshold."""
-    return f"{found.value:.0f}{unit} ({interval(found.low, found.high, 0)})"
+    return f"{found.value:.0f}{unit} ({decimal(found.low, 0)} to {decimal(found.high, 0)})"
 
 
 def percent(share: Estimate) -> str:
@@ -167,13 +170,23 @@ def reason(why: str) -> str:
     return f"{why[0].upper()}{why[1:]}."
 
 
+def with_article(region: str) -> str:
+    """The name of a region or place, with "the" if it takes one, as in the Isle of Wight."""
+    return f"the {region}" if _TAKES_THE.search(region) else region
+
+
+def name(about: SeriesInfo) -> str:
+    """A series' name as it stands within a sentence. A station's is left as it was given."""
+    return with_article(about.name) if about.kind in ("region", "estimate") else about.name
+
+
 def where(about: SeriesInfo) -> str:
     """As in at Cambridge, in Leeds, or for the station average."""
     if about.kind == "station" or about.id == POSITION_ID:
         return f"at {about.name}"
     if about.kind in ("joint", "estimate") and about.id != AVERAGE:
-        return f"in {about.name}"
-    return f"for {about.name}"
+        return f"in {name(about)}"
+    return f"for {name(about)}"
 
 
 def from_average(anomaly: Estimate | float, baseline: str = "") -> str:
@@ -205,9 +218,9 @@ def _ordinal(rank: int) -> str:
 
 
 def difference_between(things: str, p: float) -> str:
-    """As in: no detectable difference between the nations (p = 0.21)."""
-    found = "a" if p < SOME_EVIDENCE else "no detectable"
-    return f"{found} difference between {things} ({p_value(p)})"
+    """As in: some evidence of a difference between the nations."""
+    found = {"clear": "a clear", "some evidence": "some evidence of a"}.get(grade(p))
+    return f"{found or 'no detectable'} difference between {things}"
 
 
 def capital(text: str) -> str:

@@ -51,6 +51,9 @@ STYLE: dict[Any, Any] = {
 class _Panel(Axes):
     """Axes that spend no time on the ticks, spines and grid which `_draw_scales` replaces."""
 
+    grid_axis = ""
+    """The axis that gets grid lines: "x", "y" or neither."""
+
     def grid(self, *_: Any, **__: Any) -> None:
         pass
 
@@ -85,8 +88,9 @@ def panel(
     """
     height = figure.get_figheight()
     box = left / WIDTH, bottom / height, (right - left) / WIDTH, 1 - (top + bottom) / height
-    # The axes' label carries `grid` to `_draw_scales`.
-    axes = figure.add_axes(box, label=grid, axes_class=_Panel)
+    axes = _Panel(figure, box)
+    axes.grid_axis = grid
+    figure.add_axes(axes)
     across = MaxNLocator(int((right - left) * 1.2) + 2, steps=[1, 2, 5, 10], integer=whole_x)
     axes.xaxis.set_major_locator(across)
     axes.yaxis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))
@@ -102,7 +106,7 @@ def label_below(axes: Axes, text: str) -> None:
 def finish(figure: Figure, title: str, subtitle: str, credit: str) -> None:
     """Add the scales and the words, once all is plotted. Long text shrinks to fit."""
     for axes in figure.axes:
-        if axes.axison:
+        if isinstance(axes, _Panel) and axes.axison:
             _draw_scales(axes)
     height, left = figure.get_figheight(), MARGIN / WIDTH
     title_size = 11.5 * min(1, TITLE_LENGTH / len(title))
@@ -125,14 +129,14 @@ def limits(axis: Axis) -> tuple[float, float]:
     return start, end
 
 
-def _draw_scales(axes: Axes) -> None:
+def _draw_scales(axes: _Panel) -> None:
     """Ticks, their labels and the grid, as plain text and lines, since Matplotlib's are slow."""
     axes.set_axis_off()
     width, height = _inches(axes)
     across, up = _ticks(axes.xaxis), _ticks(axes.yaxis)
-    if axes.get_label() == "x":
+    if axes.grid_axis == "x":
         _segments(axes, [((x, 0), (x, 1)) for x in across], FAINT)
-    if axes.get_label() == "y":
+    if axes.grid_axis == "y":
         _segments(axes, [((0, y), (1, y)) for y in up], FAINT)
     tick_marks = [((x, 0), (x, -0.035 / height)) for x in across]
     _segments(axes, [((0, 0), (1, 0)), *tick_marks], GREY)

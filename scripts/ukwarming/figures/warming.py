@@ -8,7 +8,6 @@ from ukwarming.figures.credits import MET_OFFICE
 from ukwarming.figures.notation import PER_DECADE, decimal, sentences
 from ukwarming.figures.plot import Plot, curve_numbers, estimate_numbers, numbers
 from ukwarming.models.design import SEASONS
-from ukwarming.models.estimates import SOME_EVIDENCE
 from ukwarming.reading import globe
 from ukwarming.results.findings import SeriesResults, required
 from ukwarming.results.whole_run import NO_JOINT_SERIES, Results
@@ -75,6 +74,8 @@ def joint_series(results: Results) -> Plot:
         name = "the Met Office’s UK series"
         drawn.append(numbers(name, "annual mean", unit, reference.met_office, year=reference.year))
         caption += " The blue is from the Met Office’s far denser network."
+        if MET_OFFICE in joint.info.credits:
+            caption += " That includes stations used here, so the check is not wholly independent."
     subtitle = f"Annual mean temperature, °C from the {joint.info.baseline} average"
     credits = [MET_OFFICE] if reference else []
     return Plot(_rate_title(joint), subtitle, caption, draw, drawn, [joint.info], credits)
@@ -99,11 +100,10 @@ def seasons(results: Results) -> Plot:
         marks.end_labels(axes, labels, spacing=0.1)
         return figure
 
-    differ = found.difference_test.p < SOME_EVIDENCE
-    finding = "Rates differ" if differ else "No detectable difference"
+    finding = notation.difference_between("the seasons", found.difference_test.p)
     winter = "June to August" if info.southern else "December to February"
     return Plot(
-        title=f"{finding} between the seasons {notation.where(info)}",
+        title=f"{finding.capitalize()} {notation.where(info)}",
         subtitle=f"Rate in each season, {year.years}, {PER_DECADE}, with 95% ranges",
         caption="Each season has a quarter of the data, so its range is wider than the whole "
         f"year’s. Winter is {winter}.",
@@ -147,14 +147,13 @@ def world(results: Results) -> Plot:
         style.label_below(axes, "Global warming (smoothed), °C from 1850–1900")
         return figure
 
-    subject = (
-        notation.capital(info.name) if link.series == "own" else f"The area around {info.name}"
-    )
+    name = notation.name(info)
+    subject = notation.capital(name if link.series == "own" else f"the area around {name}")
     title = f"{subject} has no clear link with global warming"
     if notation.sign(link.per_degree):
         verb = "warmed" if link.per_degree.value > 0 else "cooled"
-        size = abs(link.per_degree.value)
-        title = f"{subject} {verb} {size:.1f} °C for each degree of global warming"
+        size = notation.beside(abs(link.per_degree.value), 0, 1)
+        title = f"{subject} {verb} {size} °C for each degree of global warming"
     unit = f"°C from {results.settings.baseline_years if link.series == 'area' else info.baseline}"
     keys = {"year": years.year, "global_warming": years.global_warming}
     drawn = [
@@ -183,12 +182,12 @@ def world(results: Results) -> Plot:
 
 
 def _rate_title(series: SeriesResults) -> str:
-    name, headline = notation.capital(series.info.name), series.headline_rate
+    name, headline = notation.capital(notation.name(series.info)), series.headline_rate
     if not headline:
         return f"{name}: too short a record for a trend"
     if notation.sign(headline.rate):
         verb = "warmed" if headline.rate.value > 0 else "cooled"
-        size = f"{abs(headline.rate.value):.2f} {PER_DECADE}"
+        size = f"{notation.beside(abs(headline.rate.value), 0)} {PER_DECADE}"
         if series.info.kind == "estimate":
             size = f"an estimated {size}"
         title = f"{name} {verb} by {size} over {headline.years}"

@@ -16,6 +16,8 @@ def frost(results: Results) -> Plot:
     info, trend = results.subject.info, required(results.subject.frost["record"])
     year = "January to December" if info.southern else "July to June"
     subtitle = f"Days of air frost in each complete year, {year}"
+    if info.kind == "joint":
+        subtitle += ", at an average station"
     return _days_each_year(info, required(trend.counts), "Frost days", subtitle, style.PALE_COOL)
 
 
@@ -73,7 +75,8 @@ def rain(results: Results) -> Plot:
 
     title = f"No clear trend in the whole year’s rain {notation.where(info)} over {trend.years}"
     if notation.sign(trend.rate):
-        change = f"{'rose' if trend.rate.value > 0 else 'fell'} by {abs(trend.rate.value):.1f}%"
+        size = notation.beside(abs(trend.rate.value), 0, 1)
+        change = f"{'rose' if trend.rate.value > 0 else 'fell'} by {size}%"
         title = f"The whole year’s rain {notation.where(info)} {change} a decade over {trend.years}"
     subtitle = "Rain in each year, % above or below normal"
     drawn = [numbers(info, "annual rain", "% from normal", percent, year=years)]

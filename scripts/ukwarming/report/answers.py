@@ -153,7 +153,7 @@ def _bend(where: str, start: str, test: tables.Acceleration | tables.Area) -> Be
 def _comparison(results: Results, series: SeriesResults) -> Answer:
     joint = required(results.comparison_series, NO_JOINT_SERIES)
     row = required(results.comparison_of(series.info.id))
-    name, against = series.info.name, joint.info.name
+    name, against = notation.name(series.info), joint.info.name
     if row.standing == "own record differs":
         return _own_record_differs(name, against, row)
     return wording.comparison(
@@ -210,12 +210,13 @@ def _spread_of_stations(results: Results, joint: SeriesResults) -> Answer:
 
 def _against_the_world(results: Results, series: SeriesResults) -> Answer:
     row: tables.World | tables.PerDegree
+    name, unexplained = notation.name(series.info), ""
     if series is results.subject:
         row = required(results.focus.world)
-        name = f"the area around {series.info.name}" if row.series == "area" else series.info.name
+        name = f"the area around {name}" if row.series == "area" else name
         unexplained = _unexplained_bend(row)
     else:
-        row, name, unexplained = required(series.tmean.globe).per_degree, series.info.name, ""
+        row = required(series.tmean.globe).per_degree
 
     found, first, last = row.per_degree, int(row.start[:4]), int(row.end[:4])
     verb = "warmed" if found.value > 0 else "changed"
@@ -227,17 +228,18 @@ def _against_the_world(results: Results, series: SeriesResults) -> Answer:
     if first > LATE_START and found.low > 0:
         caveats.append("a record this short tends to overstate the link")
     second = notation.reason(", and ".join(caveats)) if caveats else ""
-    return Answer(WORLD_QUESTION, _world_headline(found), sentences(link, second))
+    return Answer(WORLD_QUESTION, _world_headline(found, first), sentences(link, second))
 
 
-def _world_headline(per_degree: Estimate) -> str:
+def _world_headline(per_degree: Estimate, first_year: int) -> str:
     if not notation.sign(per_degree):
         return "No clear link with global warming"
     if per_degree.value < 0:
         return "It has cooled as the world has warmed"
     multiple = f"{notation.beside(per_degree.value, 1, 1)} times the world’s warming"
     if not per_degree.covers(1):
-        return f"{'Faster' if per_degree.value > 1 else 'Slower'}: about {multiple}"
+        since = f" since {first_year}" if first_year > LATE_START else ""
+        return f"{'Faster' if per_degree.value > 1 else 'Slower'}{since}: about {multiple}"
     if round(per_degree.value, 1) == 1:
         return "About the same as the world’s warming"
     return f"About {multiple}, but not clearly {'faster' if per_degree.value > 1 else 'slower'}"

@@ -120,7 +120,7 @@ class Answer:
 class Section:
     title: str
     blocks: list[Block]
-    part: Division = "detail"
+    division: Division = "detail"
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,8 @@ def _closed(results: Results, info: SeriesInfo) -> str:
     if info.still_reports:
         return ""
     if info.kind != "station":
-        return f"The series for {info.name} ends in {_end(info)}, so these answers stop there."
+        name = notation.name(info)
+        return f"The series for {name} ends in {_end(info)}, so these answers stop there."
     text = f"{info.name} has not reported since {_end(info)}, so the answers about it stop there."
     area = results.focus.area if info.id == results.focus.id else None
     if not area or area.end <= info.end:

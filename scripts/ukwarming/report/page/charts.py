@@ -10,7 +10,7 @@ import numpy as np
 
 from ukwarming.figures import notation
 from ukwarming.figures.notation import PER_DECADE, decimal, sentences
-from ukwarming.results.findings import SeriesResults, StationResults
+from ukwarming.results.findings import SeriesResults, StationResults, required
 
 DECIMALS = 2
 """A hundredth of a degree is finer than any chart can show."""
@@ -86,8 +86,7 @@ def charts_of(found: SeriesResults, source: ChartSource) -> list[Chart]:
 
 def _record_chart(station: StationResults, source: ChartSource) -> Chart:
     """A station's annual means as recorded and, if they were adjusted, as adjusted."""
-    annual, changes = station.tmean.annual, station.site_changes["tmean"]
-    assert annual
+    annual, changes = required(station.tmean.annual), station.site_changes["tmean"]
     title = f"Temperatures {notation.where(station.info)}, as recorded"
     lines = [series("as recorded", annual.year, value=annual.value)]
     caption = "These values have not been adjusted."

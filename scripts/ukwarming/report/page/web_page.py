@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ukwarming.figures.notation import with_article
 from ukwarming.geography.gazetteer import Place, all_places
 from ukwarming.names import file_stem
 from ukwarming.report.blocks import Document, Picture
@@ -22,18 +23,9 @@ CARDS_IN_A_BATCH = 50
 
 
 def to_html(document: Document, results: Results) -> str:
-    """Write the report as a web page of under 5 MB, which needs no other file.
+    """The report as a web page of under 5 MB, which needs no other file.
 
-    Parameters
-    ----------
-    document
-        The report's contents, from `report.document.compose`.
-    results
-        The results that it was composed from, which also give every other card.
-
-    Examples
-    --------
-    >>> html = to_html(compose(results, svgs), results)  # doctest: +SKIP
+    `results` are those that the document was composed from. They give every other card.
     """
     entries = directory.series_entries(results)
     places = all_places() if results.places and results.covers_uk else []
@@ -102,8 +94,11 @@ def _focus(results: Results, entries: dict[str, Entry], places: list[Place]) -> 
 def _pack_place_cards(results: Results, places: list[Place], room: Room) -> dict[str, str]:
     cards = PlaceCards(results)
     order = neighbours_together(station_map.positions_of(places))
-    # Sorting the order inverts it, which tells the script where each place's numbers have gone.
-    data = cards.to_data() | {"rowOfNumbers": np.argsort(order).tolist()}
+    data = cards.to_data() | {
+        # Sorting the order inverts it, which tells the script where each place's numbers have gone.
+        "rowOfNumbers": np.argsort(order).tolist(),
+        "takesThe": [place.name for place in places if with_article(place.name) != place.name],
+    }
     return {
         "place-cards": room.pack(to_json(data)),
         "place-numbers": room.pack(cards.chart_numbers(order)),

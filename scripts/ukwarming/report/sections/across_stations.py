@@ -44,8 +44,8 @@ def _against_the_met_office(results: Results) -> str:
     if not (checks := results.network.reference):
         return ""
     text = (
-        f"Over {checks.spread.years}, a year of this series typically differs from the Met "
-        f"Office’s own UK series by {decimal(checks.spread.difference)} °C."
+        f"Over {checks.spread.years}, a year of the UK’s joint series typically differs from "
+        f"the Met Office’s by {decimal(checks.spread.difference)} °C."
     )
     if rate := checks.rate:
         text += (
@@ -55,10 +55,11 @@ def _against_the_met_office(results: Results) -> str:
     return text
 
 
-def _nations(results: Results, widest: SeriesResults) -> Grid | None:
-    if not widest.tmean.warming:
+def _nations(results: Results, whole: SeriesResults) -> Grid | None:
+    """A line for each joint series. `whole` is that of all the stations."""
+    if not whole.tmean.warming:
         return None
-    usual, lines = widest.tmean.warming.level, []
+    usual, lines = whole.tmean.warming.level, []
     for series in results.network.joint.values():
         if not series or not series.tmean.common or not series.tmean.warming:
             continue
@@ -121,7 +122,9 @@ def _geography(results: Results) -> list[str]:
         terms = notation.listing(unlinked, last="or")
         said.append(f"The rate shows no detectable link with {terms}.")
     if nations := geography.nations:
-        said.append(f"There is {notation.difference_between('the nations', nations[-1].p)}.")
+        p = nations[-1].p
+        finding = notation.difference_between("the nations", p)
+        said.append(f"There is {finding} ({notation.p_value(p)}).")
     return [*said, "These are associations, not causes."] if said else []
 
 

@@ -69,7 +69,7 @@ def _stations_behind_a_place(results: Results) -> list[str]:
         f"{source.name} ({source.weight:.0%}, {source.km:.0f} km away)" for source in early.stations
     )
     return [
-        f"The stations that now count most for {results.subject.info.name} are {lately}.",
+        f"The stations that now count most for {notation.name(results.subject.info)} are {lately}.",
         f"In {early.first_year}–{early.last_year} they were {at_first}.",
     ]
 

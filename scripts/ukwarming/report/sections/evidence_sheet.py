@@ -33,7 +33,10 @@ def then_and_now(results: Results) -> list[Part]:
     year, warming = rows["year"], subject.tmean.warming
     later = ""
     if warming:
-        later = f"The first answer is for {warming.level.year} itself, so the two can differ."
+        later = (
+            f"The report’s first answer, {decimal(warming.level.level.value, 1, signed=True)} "
+            f"°C, is for the climate of {warming.level.year} alone, so it can differ."
+        )
     overlaps = year.recent[:4] <= year.baseline[-4:]
     return [
         paragraph(
@@ -193,9 +196,8 @@ def _day_counts(results: Results, series: SeriesResults, at_station: str = "") -
         measures.append(measure("Frost days", frost.then, frost.now, trend))
     if hot := series.hot_days.get("record"):
         trend = _direction(hot.odds_ratio.estimate, no_change=1)
-        measures.append(
-            measure(f"Days of {results.settings.hot_day:g} °C", hot.then, hot.now, trend)
-        )
+        label = f"Hot days ({results.settings.hot_day:g} °C or more)"
+        measures.append(measure(label, hot.then, hot.now, trend))
     return measures
 
 
@@ -254,9 +256,8 @@ def rain(results: Results) -> list[Part]:
         said.append(f"Over {local.trend.years}, {_rain_in_words(subject, local)}.")
         lines.append(_rain_line(subject, local))
     else:
-        said.append(
-            _because(f"Rain cannot be assessed for {subject.info.name}.", _why_no_rain(subject))
-        )
+        name = notation.name(subject.info)
+        said.append(_because(f"Rain cannot be assessed for {name}.", _why_no_rain(subject)))
     if joint and wider:
         same_years = local and local.trend.years == wider.trend.years
         when = "the same years" if same_years else wider.trend.years
@@ -266,7 +267,13 @@ def rain(results: Results) -> list[Part]:
             clear_only_more_widely = _clear_seasons(wider).keys() - _clear_seasons(local).keys()
             said.append(METHOD["local_rain"] if clear_only_more_widely else "")
     head = ["", "Whole year", *map(str.capitalize, SEASONS)]
-    caption = sentences(METHOD["rain"], METHOD["every_year"] if subject.tmean.then_and_now else "")
+    caption = METHOD["rain"]
+    if any(fits and fits.seasons for fits in (local, wider)):
+        caption = sentences(caption, METHOD["five_trends"])
+    else:
+        head, lines = head[:2], [line[:2] for line in lines]
+    if subject.tmean.then_and_now:
+        caption = sentences(caption, METHOD["every_year"])
     chart = Drawing("rain") if _has_room_for_rain(results) else None
     return [paragraph(*said), grid(head, lines, caption), chart]
 

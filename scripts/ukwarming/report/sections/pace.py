@@ -4,6 +4,7 @@ import math
 
 from ukwarming.figures import notation
 from ukwarming.figures.notation import PER_DECADE, decimal, sentences
+from ukwarming.models.estimates import SOME_EVIDENCE
 from ukwarming.report import notices
 from ukwarming.report.blocks import DASH, METHOD, Cell, Drawing, Grid, Part, Text, grid, paragraph
 from ukwarming.results import tables
@@ -110,12 +111,12 @@ def _robustness(results: Results) -> str:
         flags = " or ".join(row.varied.removeprefix("without_") for row in fewer_months)
         ways.append(f"if {flags} months are left out")
     if len(other_ends) > 1:
-        ways.append(f"if the record is cut off in any year from {other_ends[0].year} on")
+        ways.append(f"if the record is cut off as early as {other_ends[0].year}")
     if not ways:
         return ""
     found = notation.spread([row.rate.value for row in (*fewer_months, *other_ends)])
     return (
-        f"Mean temperature’s rate since {record.start[:4]} comes to {found} {PER_DECADE} "
+        f"The rate of mean temperature since {record.start[:4]} is {found} {PER_DECADE} "
         f"{', or '.join(ways)}."
     )
 
@@ -283,10 +284,11 @@ def against_the_world(results: Results) -> list[Part]:
         if world.change and world.p_piecewise is not None:
             said.append(
                 "With global temperature allowed for, the test of a bend gives "
-                f"{notation.p_value(world.p_piecewise)} ({grade(world.p_piecewise)}). Its best fit "
-                f"changes the rate by {notation.estimate(world.change, PER_DECADE, signed=True)} "
-                f"in {world.knot}."
+                f"{notation.p_value(world.p_piecewise)} ({grade(world.p_piecewise)})."
             )
+            if world.p_piecewise < SOME_EVIDENCE:
+                change = notation.estimate(world.change, PER_DECADE, signed=True)
+                said.append(f"Its best fit changes the rate by {change} in {world.knot}.")
         if results.subject.info.simulated:
             said.append("The globe here is simulated too.")
     return [paragraph(since_1800s), paragraph(*said, notices.globe_lags(results)), Drawing("world")]

@@ -77,7 +77,7 @@
   links: it => par(it.text) + list(..it.links.map(each => [#link(each.address, each.text) #h(0.5em) #small(each.address)])),
 )
 
-#let sections(part) = for section in report.sections.filter(each => each.part == part) {
+#let sections(division) = for section in report.sections.filter(each => each.division == division) {
   heading(section.title)
   for it in section.blocks { kinds.at(it.kind)(it) }
 }

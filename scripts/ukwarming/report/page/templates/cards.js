@@ -25,8 +25,9 @@ async function placeCard(place) {
   if (!shared) return undefined;
   // A place that lacks a piece has the choice -1, which finds nothing.
   const piecesOf = (part) => shared[part].flatMap(({ pieces, choices }) => pieces[choices[place.row]] ?? []);
-  const inText = (text) => text.replaceAll(shared.nameMark, () => place.name);
-  const escapedName = element("span", { textContent: place.name }).innerHTML;
+  const name = shared.takesThe.includes(place.name) ? `the ${place.name}` : place.name;
+  const inText = (text) => text.replaceAll(shared.nameMark, () => name);
+  const escapedName = element("span", { textContent: name }).innerHTML;
   const inHtml = (part) => piecesOf(part).join("").replaceAll(shared.nameMark, () => escapedName);
 
   // The numbers are a table with a row for each place, stored one column after another.
