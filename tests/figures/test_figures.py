@@ -10,7 +10,7 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from pipeline import analyse, as_table
-from support import shared, write_stations
+from support import write_stations
 from ukwarming.errors import CannotFit
 from ukwarming.figures import PER_RUN, PER_STATION, credits, style
 from ukwarming.figures.plot import drawable, plan, render
@@ -77,8 +77,7 @@ def test_the_demo_draws_all_but_hot_days(demo):
 
 
 def test_names_stay_text(odd):
-    first, second = odd.stations.values()
-    by_name = {station.info.name: station for station in (first, second)}
+    by_name = {station.info.name: station for station in odd.stations.values()}
     assert set(numbers_of("stations", by_name["=1+1"]).series) == {"'=1+1"}
     assert b"$x$ &lt;b&gt; \\" in render("stations", by_name[AWKWARD_NAMES[1]])["svg"]
 
@@ -107,11 +106,18 @@ def test_a_closed_station_s_chart_says_so(real):
     assert "ended" not in plan("stations", stations["oxford"]).subtitle
 
 
-def test_a_title_gives_both_rates_where_the_adjustment_matters(tmp_path):
-    stations = analyse(tmp_path, shared("inputs/networks/one_copy")).results.stations
-    titles = {id_: plan("stations", station).title for id_, station in stations.items()}
-    (school,) = (id_ for id_ in titles if "school" in id_)
-    assert "+0.72 as recorded" in titles[school] and "recorded" not in titles["cambridge"]
+def test_a_title_gives_both_rates_where_the_adjustment_matters(real):
+    oxford = load(real / "work/results.pickle").stations["oxford"]
+    moved = replace(oxford, headline_rate=replace(oxford.headline_rate, recorded=0.72))
+    assert plan("stations", moved).title.endswith("(+0.72 as recorded)")
+    assert "recorded" not in plan("stations", oxford).title
+
+
+def test_a_straight_line_that_the_data_reject_is_said_to_miss_the_latest_rate(real):
+    results = load(real / "work/results.pickle")
+    oxford = replace(results, focus=replace(results.focus, id="oxford"))
+    assert "may miss the latest rate" in plan("models", oxford).caption
+    assert "may miss" not in plan("models", results).caption
 
 
 def test_a_place_is_called_an_estimate_and_credits_its_own_sources(tmp_path, stations):

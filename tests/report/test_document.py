@@ -7,11 +7,10 @@ import re
 import shutil
 from dataclasses import replace
 
-import pandas as pd
 import pytest
 
 from pipeline import analyse, as_table
-from support import shared, write_stations
+from support import shared
 from ukwarming.report import notices
 from ukwarming.report.answers import WORLD_QUESTION, answers, station_notes
 from ukwarming.report.document import compose
@@ -110,6 +109,7 @@ RECORDS = {
     "flat": monthly_series(2, rate=0),
     "slowing": monthly_series(3, rate=1, change=-0.9),
     "fifteen": monthly_series(4, years=15),
+    "constant": USUAL * 0 + 10,
     "three": monthly_series(5)[:3],
     "two": monthly_series(6)[:24],
     "julys": monthly_series(7)[6::12],
@@ -133,12 +133,18 @@ EXPECTED = {
 def awkward(tmp_path_factory):
     # Under the heading "date", the record of Julys could be one of whole years.
     table = as_table(**RECORDS).replace("date,", "month,", 1)
-    return analyse(tmp_path_factory.mktemp("awkward"), table, adjust=False).results
+    folder = tmp_path_factory.mktemp("awkward")
+    return analyse(folder, table, adjust=False, focus="constant").results
 
 
-@pytest.mark.parametrize("name", RECORDS)
+@pytest.mark.parametrize("name", EXPECTED)
 def test_an_awkward_record_gets_true_words(awkward, name):
     check_phrases(words_of(about(awkward, name)), *EXPECTED[name])
+
+
+def test_a_constant_record_gets_true_words_even_as_the_focus(awkward):
+    said = ["equal warmest year of 66", "within 0.1 °C of", "No clear trend"]
+    check_phrases(words_of(awkward), said, ["was 0.0 °C above", "still speeding up", "rising"])
 
 
 def test_the_headline_rate_is_not_a_line_that_the_data_reject(awkward):
@@ -200,28 +206,18 @@ def test_a_southern_year_of_frost_is_the_calendar_year(leeds):
 
 def test_a_record_with_one_value_a_year(tmp_path):
     years = USUAL.groupby(YEAR).mean().round(2).rename("tmean").rename_axis("year")
-    said = ["Data to 2024.", "one value a year", "fitted to the yearly values"]
-    unsaid = ["December", "January", "monthly values", "Warm months follow"]
+    years = years.to_frame().assign(rain=600 + years.index % 7 * 20)
+    said = ["Data to 2024.", "one value a year", "fitted to the yearly values", "| Whole year"]
+    unsaid = ["December", "January", "monthly values", "Warm months follow", "Winter", "five"]
     check_phrases(words_of(analyse(tmp_path, years.to_csv()).results), said, unsaid)
-
-
-def test_a_constant_record(tmp_path):
-    results = analyse(tmp_path, as_table(A=USUAL * 0 + 10)).results
-    said = ["equal warmest year of 66", "within 0.1 °C of", "No clear trend"]
-    check_phrases(words_of(results), said, ["was 0.0 °C above", "still speeding up", "rising"])
 
 
 # Networks
 
 
 @pytest.fixture(scope="module")
-def leeds(tmp_path_factory, stations):
-    """Among its stations are one that moved site to no effect, and a copy of another."""
-    folder = tmp_path_factory.mktemp("leeds")
-    moved = replace(stations[2], moves=(pd.Period("1995-01"),))
-    copy = replace(stations[3], id="export", name="Export")
-    source = write_stations(folder / "source", [*stations[:2], moved, *stations[3:], copy])
-    return analyse(folder, source, focus="Leeds", baseline="1991-2020").results
+def leeds(leeds_run):
+    return leeds_run.results
 
 
 def test_a_place_gets_changes_and_a_named_station_s_values(leeds):
@@ -236,6 +232,22 @@ def test_a_place_gets_changes_and_a_named_station_s_values(leeds):
         "Over 1961–2024, rain in Leeds",
     ]
     check_phrases(words_of(leeds), said, ["1961–1990", "shifted by", "Left out of the comparison"])
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "title"),
+    [
+        ("Isle of Wight", "estimate", "Warming in the Isle of Wight"),
+        ("UK (HadUK-Grid)", "region", "Warming for the UK (HadUK-Grid)"),
+        ("Bridge of Allan", "estimate", "Warming in Bridge of Allan"),
+    ],
+)
+def test_a_name_that_takes_the_has_it_in_every_sentence(leeds, name, kind, title):
+    place = replace(leeds.subject, info=replace(leeds.subject.info, name=name, kind=kind))
+    words = words_of(replace(leeds, focus=replace(leeds.focus, place=place)))
+    assert title in words
+    articles = re.findall(f"(the )?{re.escape(name)}(?!.*\\|)", words)  # Tables' rows need none.
+    assert set(articles) == {"the " if " the " in title else ""}
 
 
 def test_a_copy_is_named_in_the_terminal_and_the_report(leeds):
@@ -291,12 +303,18 @@ def test_every_real_station_that_is_not_in_step_is_named_with_a_local_cause(real
     assert comparison.text.endswith("local: the site, its town’s growth or its own climate.")
 
 
+def test_a_short_record_is_faster_than_the_world_only_since_its_start(real_results):
+    assert answers(real_results, "whitby")[4].headline.startswith("Faster since 1961: ")
+    assert answers(real_results, "oxford")[4].headline.startswith("Faster: ")
+
+
 def test_the_bend_that_the_globe_leaves_has_its_own_year_and_direction(real_results):
     world = real_results.focus.world
     slowing = replace(world.change, value=-0.4)
     world = replace(world, knot=1900, change=slowing, p_piecewise=0.014)
     results = replace(real_results, focus=replace(real_results.focus, world=world))
-    assert "some evidence of a slowing around 1900" in words_of(results)
+    check_phrases(words_of(results), ["some evidence of a slowing around 1900", "Its best fit"])
+    assert "Its best fit" not in words_of(real_results)
 
 
 def test_a_globe_that_lags_the_stations_is_named(real_results):
@@ -328,7 +346,7 @@ def test_a_local_trend_is_not_called_in_step(tmp_path):
 
 def test_daily_records_that_end_in_different_years(tmp_path):
     results = analyse(tmp_path, shared("data/daily"), hot_day=30).results
-    check_phrases(words_of(results), ["Days of 30 °C a year"], ["needs daily records"])
+    check_phrases(words_of(results), ["Hot days (30 °C or more) a year"], ["needs daily records"])
     _, rate, _, comparison, _ = answers(results, "heathrow")
     assert rate.headline.endswith("1980–2026")
     assert "In the months of 1980–2025 that both have" in comparison.text

@@ -1,6 +1,7 @@
 """The PDF's pages: what each holds, however long the names and answers."""
 
 import io
+import re
 from dataclasses import replace
 
 import pytest
@@ -22,7 +23,7 @@ def document(demo):
 
 
 def pages_of(document):
-    return pdf_pages(io.BytesIO(to_pdf(document)))
+    return PdfReader(io.BytesIO(to_pdf(document))).pages
 
 
 def addresses(page):
@@ -43,7 +44,7 @@ def test_the_real_report_opens_with_an_evidence_sheet_and_ends_with_diagnostics(
 def test_the_real_report_has_working_links_and_sharp_figures(real):
     pages = PdfReader(real / "report.pdf").pages
     assert set(addresses(pages[1])) == {link["address"] for link in METHOD["links"]}
-    assert not any(len(page.images) for page in pages)
+    assert not re.search(rb"/Subtype\s*/Image", (real / "report.pdf").read_bytes())
 
 
 def test_every_figure_of_a_station_s_run_is_in_its_report(demo, document):
@@ -54,12 +55,12 @@ def test_every_figure_of_a_station_s_run_is_in_its_report(demo, document):
 
 def test_the_first_two_pages_hold_however_long_their_words(document):
     answers = [replace(each, text=f"{each.text} {LONG_NAME * 2}") for each in document.answers]
-    evidence = [each for each in document.sections if each.part == "evidence"]
+    evidence = [each for each in document.sections if each.division == "evidence"]
     sections = [Section("More", [Text(LONG_NAME * 30)], "evidence"), *evidence]
     longer = replace(document, title=LONG_NAME * 2, answers=answers, sections=sections)
     first, second, *_ = pages_of(longer)
-    assert "Figure 1" in first
-    assert "UKCP18" in second
+    assert "Figure 1" in first.extract_text()
+    assert "UKCP18" in second.extract_text()
 
 
 def test_hundreds_of_stations_do_not_lengthen_it(document):

@@ -32,10 +32,22 @@ def test_a_printed_p_has_the_grade_of_the_true_one(p):
 
 
 @given(st.floats(1e-6, 0.1), st.sampled_from([-1, 1]), st.sampled_from([0, 1]))
-def test_a_printed_bound_stays_on_its_side_of_the_threshold(distance, side, threshold):
+def test_a_printed_range_holds_the_threshold_only_if_the_true_one_does(distance, side, threshold):
     found = between(threshold + side * distance, 3)
     _, low, _ = numbers(notation.estimate(found, threshold=threshold))
-    assert (low - threshold) * side > 0
+    assert (low <= threshold) == found.covers(threshold)
+
+
+@pytest.mark.parametrize(("low", "text"), [(0.999, "1.0 to 1.9"), (1.02, "1.02 to 1.9")])
+def test_a_bound_has_more_decimals_only_where_its_verdict_needs_them(low, text):
+    assert notation.bounds(between(low, 1.9), places=1, threshold=1) == text
+
+
+@pytest.mark.parametrize(
+    ("p", "words"), [(0.001, "a clear"), (0.04, "some evidence of a"), (0.2, "no detectable")]
+)
+def test_a_difference_is_graded_as_a_bend_is(p, words):
+    assert notation.difference_between("them", p) == f"{words} difference between them"
 
 
 @given(st.floats(0, 1), st.floats(0, 1), st.floats(0.003, 0.2))

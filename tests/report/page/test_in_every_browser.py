@@ -31,7 +31,7 @@ def test_search_opens_what_was_named_and_offers_the_rest(page):
     for typed, address, heading in [
         ("hay on wye", "#town=hayonwye", "Warming in Hay-on-Wye"),
         ("LS1 4AP", "#postcode=ls1", "Warming in LS1"),
-        ("Cornwall", "#council=cornwall", "Warming in Cornwall"),
+        ("Isle of Wight", "#council=isleofwight", "Warming in the Isle of Wight"),
         ("UK", "#region=uk", "Warming in the UK"),
         ("Wales", "#region=wales", "Warming in Wales"),
         ("Stone", "#town=stone", "Warming in Stone"),

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from pipeline import analyse
 from ukwarming.geography.gazetteer import all_places
 from ukwarming.months import january_of
 from ukwarming.names import NATIONS
@@ -63,14 +62,17 @@ def test_a_rate_that_runs_into_a_new_year_is_labelled_with_it(demo):
     assert f"In {level_year} " in level and f"1980–{level_year + 1}" in rate
 
 
-def test_a_card_does_not_lead_with_a_short_common_period(demo, tmp_path):
-    results = analyse(tmp_path, "demo", since=2010).results
-    usual, found = load(demo / "work/results.pickle").places.gazetteer, results.places.gazetteer
+def test_a_card_does_not_lead_with_a_short_common_period(leeds_run):
+    results = leeds_run.results
+    found = results.places.gazetteer
     row = [place.id for place in all_places()].index("leeds")
     cards = PlaceCards(results)
     _, piece, *_ = cards.pieces()["answers"]
     headline, text = piece.make(row).split("</dd>", 1)
-    assert f"By {usual.rate[row, 0]:.2f} °C a decade over 1980–" in headline
+    rate, since_1980 = found.headline_rate[row, 0], found.years >= 1980
+    slope, _ = np.polyfit(found.years[since_1980], found.annual[row, since_1980], 1)
+    assert rate == pytest.approx(10 * slope, abs=0.005)
+    assert f"By {rate:.2f} °C a decade over 1980–" in headline
     assert "Over 2010–" in text and f"alone it was {found.rate[row, 0]:.2f}" in text
 
     _, shared, *_ = cards.to_data()["answers"]
@@ -90,16 +92,15 @@ def test_a_nations_card_sets_its_rate_beside_the_uks(demo):
 
 
 def test_a_focus_town_has_its_reports_numbers_on_its_card_and_in_the_table(
-    tmp_path, chromium, publish
+    leeds_run, chromium, publish
 ):
-    run = analyse(tmp_path / "run", "demo", focus="Leeds")
-    town = run.table("towns").set_index("town").loc["leeds"]
-    fit = run.results.subject.tmean
+    results, town = leeds_run.results, leeds_run.table("towns").set_index("town").loc["leeds"]
+    fit = results.subject.tmean
     rate, level = fit.common.trend.rate, fit.warming.level.level
     assert town[["rate_low", "level_high"]].tolist() == pytest.approx([rate.low, level.high])
 
-    page = chromium.open(publish(run.results))
-    opening = page.text("#card")
+    page = chromium.open(publish(results))
+    opening, rate = page.text("#card"), results.subject.headline_rate.rate
     assert f"{rate.low:.2f} to {rate.high:.2f}" in opening and page.text("#pin") == "Leeds"
     page.go_to("#council=" + next(p.id for p in all_places() if p.full_name == "Leeds Council"))
     page.wait(lambda: page.text("#about").startswith("Council area"))
