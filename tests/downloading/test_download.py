@@ -80,6 +80,7 @@ BAD = {
     "cut short": lambda h: h.reply(200, text(VALLEY)[:999], Content_Length=9999),
     "web page": b"<!doctype html><p>Down for maintenance",
     "no observations": b"\n".join(text(VALLEY).split(b"\n")[:4]),
+    "one value a year": b"year,tmean\n2001,9.5\n",
     "size limit": endless,
     "lost": text(VALLEY.until(pd.Period("2024-11"))),
     "has lost": text(replace(VALLEY, monthly=VALLEY.monthly.loc["1990":])),

@@ -84,7 +84,7 @@ def keep_stations(source: str, ids: Iterable[str], refresh: bool) -> Downloaded:
             for station, path in wanted.items()
             if not path.exists() or path.read_bytes() != fetched[station]
         }
-        _check({path: parse(content, Path(path.name))[0] for path, content in changed.items()})
+        _check({path: _station_in(content, path) for path, content in changed.items()})
         if changed:
             _stage(folder, changed)
             _install_checked(folder)
@@ -93,6 +93,13 @@ def keep_stations(source: str, ids: Iterable[str], refresh: bool) -> Downloaded:
     except OSError as error:
         raise InputError(f"cannot keep downloads in {folder}: {error.strerror}") from None
     return Downloaded(fetched=len(wanted), changed=len(changed))
+
+
+def _station_in(content: bytes, path: Path) -> Station:
+    station = parse(content, Path(path.name))[0]
+    if station.monthly.empty:
+        raise InputError(f"{path.name}: it has one value a year, and a station file has months")
+    return station
 
 
 def _stage(folder: Path, contents: dict[Path, bytes]) -> None:
