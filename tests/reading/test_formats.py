@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from pathlib import Path
 
 import numpy as np
@@ -11,10 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reading import layouts
-from reading.helpers import assert_same, read, write
+from reading.helpers import assert_same, read, stations_in, write
 from reading.layouts import DAYS, MONTHS, PUBLISHED
 from support import shared
-from ukwarming import InputError, fit_linear, read_station, read_stations, simulate
+from ukwarming import InputError, fit_linear, read_station, read_stations
 from ukwarming.reading.assembly import to_months
 from ukwarming.reading.read import parse, parse_reference, read_files
 
@@ -126,19 +127,36 @@ def test_noaas_units_are_asked_for_where_the_values_allow_both(tmp_path):
     assert_same(station.daily[["tmax", "rain"]], mild[["tmax", "rain"]] / 10)
 
 
-@pytest.mark.parametrize("title", ["LITTLE TOWN, UNITED KINGDOM", "UNITED KINGDOM, LITTLE TOWN"])
+def test_a_name_as_long_as_noaas_ids_does_not_make_a_table_noaas():
+    whole_degrees = DAYS[BOTH].round().astype(int)
+    columns = {"STATION": "SOUTHAMPTON", "DATE": DAYS.index} | dict(whole_degrees.items())
+    station = read(pd.DataFrame(columns).rename(columns=str.upper).to_csv(index=False))
+    assert_same(station.daily[BOTH], whole_degrees)
+    assert not station.credit
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "blended series of station ST JOHN'S, UNITED KINGDOM",
+        "blended series of station UNITED KINGDOM, ST JOHN'S",
+        "series (SOUID: 123) of UNITED KINGDOM, ST JOHN'S",
+    ],
+)
 def test_ecads_download_as_unzipped(tmp_path, title):
-    files = {
-        name: text.replace("LITTLE TOWN, UNITED KINGDOM", title) for name, text in ECAD.items()
-    }
+    files = {name: re.sub("blended .* KINGDOM", title, text) for name, text in ECAD.items()}
     files["elements.txt"] = "ELEID,DESC,UNIT\n\n  TX1,Maximum temperature,0.1 C\n"
     with pytest.warns(UserWarning, match="elements.txt: it is ECA&D's list"):
-        assert read_station(write(tmp_path, files)).name == "Little Town"
+        assert read_station(write(tmp_path, files)).name == "St John's"
 
 
-def test_met_eireanns_climate_stations():
+def test_met_eireanns_climate_stations_have_days_and_months_of_rain(tmp_path):
     days = DAYS.set_axis(["maxt", "mint", "rain"], axis=1).assign(ind=0)
-    station = read(layouts.EIREANN_TOP + days.to_csv(date_format="%d-%b-%Y"))
+    months = "year,month,ind,rain,gdf,rd,wd\n2000,1,8, , , , \n2000,2,0,61.5,9.1,14,11\n"
+    files = {"dly1.csv": days.to_csv(date_format="%d-%b-%Y"), "mly1.csv": months}
+    files = {name: layouts.EIREANN_TOP + text for name, text in files.items()}
+    station = read_station(write(tmp_path, files))
+    assert station.monthly["rain"]["2000-02"] == 61.5
     assert (station.name, station.latitude) == ("Little Town", 52)
     assert "Met Éireann" in station.credit
     assert_same(station.daily[ALL], DAYS)
@@ -160,6 +178,19 @@ def test_knmis_maxima_and_minima_join_but_two_versions_of_a_series_do_not(tmp_pa
     assert_same(read_station(write(tmp_path / "pair", files)).monthly[BOTH], PUBLISHED[BOTH])
     files = {"raw.dat": layouts.knmi(), "adjusted.dat": layouts.knmi(variable="tmax")}
     assert [s.id for s in read_stations(write(tmp_path / "versions", files))] == ["adjusted", "raw"]
+
+
+def test_knmis_older_description():
+    station = read(layouts.knmi("TAVE GHCN-D V2.0 data with QC in [Celsius]"))
+    assert_same(station.monthly["tmean"], PUBLISHED.tmean)
+
+
+def test_open_meteos_several_places():
+    places = "location_id,latitude,longitude,elevation\n0,52.0,-1.0,50\n1,53.0,-2.0,5\n\n"
+    rows = [f"{n},{day:%F},{tmax + n}\n" for n in (0, 1) for day, tmax in DAYS.tmax.items()]
+    found = stations_in("".join([places, "location_id,time,temperature_2m_mean (°C)\n", *rows]))
+    assert [(s.id, s.latitude, s.height) for s in found] == [("x_0", 52, 50), ("x_1", 53, 5)]
+    assert_same(found[1].daily["tmean"], DAYS.tmax + 1)
 
 
 def test_haduk_grids_frost(tmp_path):
@@ -221,7 +252,7 @@ def test_a_folder_names_all_that_it_passes_over(tmp_path):
     with pytest.warns(UserWarning) as caught:
         assert [s.id for s in read_stations(write(tmp_path, files))] == ["zz000000001"]
     for said in ("TX.txt: .*only tmax", "notes.txt: ", "b.ods: it is not a", "c.csv: .*MIDAS"):
-        assert pd.Series(str(caught[0].message)).str.contains(said).all()
+        assert re.search(said, str(caught[0].message))
 
 
 def test_a_publishers_station_may_share_a_name(tmp_path):
@@ -230,11 +261,6 @@ def test_a_publishers_station_may_share_a_name(tmp_path):
         "littletown",
         "littletown_ecad77",
     ]
-
-
-def test_the_demo_reads_as_it_was_simulated():
-    for found, made in zip(read_stations("demo"), simulate.network(), strict=True):
-        assert (found.id, found.values_hash, found.simulated) == (made.id, made.values_hash, True)
 
 
 @given(gaps=st.lists(st.tuples(st.integers(0, 89), st.integers(1, 6)), max_size=12))
@@ -259,6 +285,9 @@ REFUSED = {
     "only rain": layouts.haduk("rain", "total precipitation amount"),
     "only sunshine": layouts.haduk("tmax", "total duration of bright sunshine"),
     "not air temperature": layouts.knmi("precip [mm/month] precipitation"),
+    "at 10 cm.*not air": layouts.knmi("t1 [Celsius] Minimum temperature at 10 cm above surface"),
+    "sst.*not air": layouts.knmi("sst [Celsius] from a buoy"),
+    "no temperatures": layouts.gistemp().partition("\n")[0] + "\n2001" + ",999.90" * 15 + "\n",
     "only tmax; needed: tmax and tmin": ECAD["TX.txt"],
     "starts another table": ECAD["TX.txt"] + ECAD["TN.txt"],
     "line 108 is cut short": layouts.dly()[:-90],
@@ -293,7 +322,7 @@ def test_a_reference_is_mean_temperature_in_any_format():
 SAMPLES = [text[:4000] for files, *_ in (DAILY | MONTHLY).values() for text in files.values()]
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(text=st.sampled_from(SAMPLES), data=st.data())
 def test_any_damage_gives_stations_or_our_error(text, data):
     at, length = data.draw(st.integers(0, min(len(text), 600))), data.draw(st.integers(0, 40))

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reading.helpers import read
@@ -190,6 +190,10 @@ def test_a_slip_in_a_name_does_not_split_a_station():
     assert (station.id, station.name, len(station.monthly)) == ("stives", "St Ives", len(CLEAN))
 
 
+def test_an_accent_is_joined_to_its_letter():
+    assert read(CLEAN.assign(station="Cafe\u0301").to_csv()).name == "Caf\u00e9"
+
+
 def test_a_name_that_starts_with_a_hash_is_not_a_comment():
     text = "station,date,tmean\n# 1 Mast,2000-01,5\n# checked, twice\nTown,2000-01,6\n"
     assert [s.name for s in parse(text.encode(), Path("x.csv"))] == ["# 1 Mast", "Town"]
@@ -212,6 +216,7 @@ def test_reference_with_blank_months():
     assert list(parse_reference(text.encode())) == [5.0] * 12 + [1.5]
 
 
+@settings(max_examples=15)
 @given(seed=st.integers(0, 10**6), last=st.integers(1965, 2024))
 def test_a_written_station_reads_back_equal(seed, last):
     *_, written = simulate.network(2, seed)

@@ -81,6 +81,7 @@ def test_max_and_min_in_brackets():
     [
         {"Latitude (°N)": 52.2, "Longitude (°W)": 3.1, "Elevation (ft)": 1000},
         {"lat": "52.2°", "lon": "-3.1°", "Height (m amsl)": 304.8},
+        {"lat": 52.2, "lon": 356.9, "height": 304.8},
         {"lat": "52.2 N", "Longitude (west)": "3.1°W", "altitude": "1,000 ft"},
     ],
 )

@@ -59,6 +59,7 @@ def test_what_is_not_one_station_s_mean_temperature_is_refused(cause, text):
     [
         (table('year,month,tmean,Rain (")', "{t},2"), "rain", 50.8),
         (table("year,month,tmean,rain", "{t},<0.1"), "rain", 0),
+        (table("year,month,tmean,sun", "{t},61.5# new recorder"), "sun", 61.5),
         (table("year,month,Temp (°C*10)"), "tmean", 0.5),
         (table("year,month,High Temp,Low Temp", "{t},1"), "tmean", 3),
         (table("Rainfall register\nyear,month,Max,Min,Rain", "{t},1,9"), "tmean", 3),
@@ -77,11 +78,21 @@ def test_everyday_wording_is_understood(text, column, first):
     assert float(station.monthly[column].iloc[0]) == pytest.approx(first)
 
 
-@pytest.mark.parametrize("heading", ["Rain (daily mean)", "Rain (number)", "Rain (anomaly)"])
-def test_rain_that_is_not_a_total_is_named_and_not_read(heading):
+@pytest.mark.parametrize("heading", ["Rain (daily mean)", "Rain (number)", "Rain (anomaly)", "mm"])
+def test_rain_that_may_not_be_a_total_is_named_and_not_read(heading):
     (station,), unread = read_with_notes(table(f"year,month,tmean,{heading}", "{t},2"))
     assert station.monthly.rain.isna().all()
     assert heading in unread
+
+
+@pytest.mark.parametrize("cell", ["55:30", "55h 30m", "35%"])
+def test_sunshine_is_not_cut_down_to_its_first_number(cell):
+    (station,), unread = read_with_notes(table("year,month,tmean,sun", "{t}," + cell))
+    assert station.monthly.sun.isna().all() and "sunshine (not a number)" in unread
+
+
+def test_a_year_s_sunshine_may_have_a_thousands_comma():
+    assert read('year,tmean,sun\n2001,9.5,"1,450"\n').annual["sun"].tolist() == [1450]
 
 
 def test_a_run_of_nines_is_missing_rain():

@@ -4,6 +4,7 @@ The records are joined, days are made into months, one definition of the mean is
 checks are run at each step.
 """
 
+import unicodedata
 from typing import Any, Literal
 
 import numpy as np
@@ -218,12 +219,14 @@ def _site(records: list[Record]) -> dict[str, Any]:
     site = dict(vars(records[0].site))
     if len(records) > 1:
         _check_one_place(records)
+        # As text, days and months sort together, and a record with only a position comes first.
         for record in sorted(records, key=lambda r: str(r.times.max()) if len(r.times) else ""):
             known = {key: value for key, value in vars(record.site).items() if value or value == 0}
             site |= known
     if len(site["name"]) > limits.MAX_NAME_LENGTH:
         raise InputError(f"the name is over the limit of {limits.MAX_NAME_LENGTH} characters")
-    return site | {"name": "".join(filter(str.isprintable, site["name"]))}
+    name = unicodedata.normalize("NFC", site["name"])  # macOS may store an accent separately.
+    return site | {"name": "".join(filter(str.isprintable, name))}
 
 
 def is_far(degrees: Any, others: Any) -> Any:

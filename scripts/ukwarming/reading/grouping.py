@@ -28,6 +28,7 @@ _PERIOD = re.compile(
     rf"(?i)(?:(?<![a-z])(?<!of[ _-])(?:{_MONTH})[ _-]?)?(?<!\d)(?P<year>(?:1[6-9]|20)\d\d)"
     rf"(?:s\b|[ _-]?(?:{_MONTH})(?![a-z])|(?: ?(?:[_–-]|to) ?)?\d\d)*(?!\d)"
 )
+"""A date in a name, such as 2001, Jan 2001, 2001-01, 2001 to 2005 or 1990s."""
 
 
 @dataclass
@@ -121,8 +122,6 @@ def _without_period(name: str, record: Record) -> str:
 
 def _without_month(name: str, record: Record) -> str:
     """A name such as January, "hall Jan" or 01 without its month, if the record has no other."""
-    if not len(record.times):
-        return name
     start, end = record.times.min().item(), record.times.max().item()
     # A name with a year is left to _without_period, so that "May Hill 2001-05" keeps its May.
     if (start.year, start.month) != (end.year, end.month) or _PERIOD.search(name):

@@ -1,5 +1,7 @@
 """What a format's reader gives: one place's dated values, as one file has them."""
 
+import math
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -98,17 +100,18 @@ def last_text(rows: Rows, role: str) -> str:
     return rows[role].texts[rows[role].codes[-1]].strip() if role in rows else ""
 
 
+def title_case(name: str) -> str:
+    """A name that its publisher writes in capitals or lower case, as in "St John's Point"."""
+    return re.sub(r"'S\b", "'s", name.title())
+
+
 def drop_flagged(rows: Rows, variable: str, is_flagged: np.ndarray) -> list[str]:
-    """Blank the values that a publisher marks as suspect, and return a note of them."""
+    """Blank the values that a publisher marks as suspect. Returns one note of them, or none."""
     is_flagged = is_flagged & np.isfinite(rows[variable])
-    rows[variable][is_flagged] = np.nan
-    return note_of_flagged(variable, rows["day"][is_flagged])
-
-
-def note_of_flagged(variable: str, days: np.ndarray) -> list[str]:
-    """A list of one note about the days that a publisher suspects, or none if there are none."""
-    if not len(days):
+    if not is_flagged.any():
         return []
+    rows[variable][is_flagged] = np.nan
+    days = rows["day"][is_flagged]
     return [
         f"{variable} on the days that its publisher marks as suspect ({len(days):,}, "
         f"from {days.min()} to {days.max()})"
@@ -138,7 +141,7 @@ def _set_position(record: Record, rows: Rows) -> None:
     placeholders = []
     for name, column in stated.items():
         is_placeholder = np.isin(column, _PLACEHOLDERS[name])
-        if len(column) == len(at_origin):
+        if len(column) == len(at_origin):  # Both are by row, or both are for the whole site.
             is_placeholder |= at_origin & (column == 0)
         if is_placeholder.any():
             placeholders.append(f"{name} {column[is_placeholder][0]:g}")
@@ -147,9 +150,12 @@ def _set_position(record: Record, rows: Rows) -> None:
         known = np.flatnonzero(np.isfinite(column))
         if len(known):
             latest = known[rows["day"][known].argmax()]
-            position[name] = round(float(column[latest]), 10)
-            if abs(position[name]) > _COORDINATE_LIMITS[name]:
-                raise InputError(f"its {name} of {position[name]:g} is impossible")
+            value = float(column[latest])
+            if abs(value) > _COORDINATE_LIMITS[name]:
+                raise InputError(f"its {name} of {value:g} is impossible")
+            if name == "longitude":
+                value = math.remainder(value, 360)  # So 358.5° east is -1.5°.
+            position[name] = round(value, 10)
     record.site = replace(record.site, **position)
     if placeholders:
         record.notes.append(f"placeholders for its position: {', '.join(placeholders)}")

@@ -67,6 +67,7 @@ _UNIT_AND_FLAGS = re.compile(r"\s*[°º]?\s?([A-Za-z]*)[\s*#$]*")
 _MISSING = re.compile(r"(?i)(-*|\.|#?n/?a|nan|null|none|missing|unknown)[\s*#$|]*")
 _TRACE = re.compile(r"(?i)t|tr|trace|< ?0[.,]\d+")
 _ANGLE = re.compile(r"(\d+)[°o:] ?(\d\d?(?:\.\d+)?)['\u2032:]? ?(?:(\d\d?(?:\.\d+)?)['\u2032\"]*)?")
+"""Degrees, minutes and perhaps seconds, as in 52°12'36" or 52:12:36."""
 _MISSING_CODES = [-9999, -999.9, -999]
 _SMALL_MISSING_CODES = [-99.99, -99.9, -99]
 """These are not codes among tenths, where -99 is a cold day."""
@@ -146,15 +147,15 @@ def parse_cell(cell: str, quantity: str) -> tuple[float, Unit | None]:
     """A cell's number without its flags, and the unit that follows it, if one does."""
     text = unicodedata.normalize("NFKC", cell[:60])
     text = re.sub("[−–—]", "-", text).strip().removeprefix("'")
-    if quantity in ("rain", "height"):
+    if quantity in ("rain", "sun", "height"):
         text = re.sub(r"^([1-9]),(\d{3})\b", r"\1\2", text)  # This comma marks thousands.
     if quantity in ("latitude", "longitude"):
         text = _ANGLE.sub(_decimal_degrees, text, count=1)
     if quantity == "rain" and _TRACE.fullmatch(text):
         return 0, None
-    # The Met Office writes its notes in the sunshine column, so any words are allowed there.
-    allows_notes = quantity == "sun"
     number = _NUMBER.fullmatch(text)
+    # The Met Office writes its notes in the sunshine column. But 5:30 or 35% is not 5 or 35 hours.
+    allows_notes = quantity == "sun" and not (number and re.search(r"[\d%]", number[2]))
     if not number:
         return (math.nan if allows_notes or _MISSING.fullmatch(text) else UNREADABLE), None
     value = float(number[1].replace(",", "."))

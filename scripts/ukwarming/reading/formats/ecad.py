@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from ukwarming.names import id_from_name
-from ukwarming.reading.record import Record, drop_flagged, make_record, rows_by_station
+from ukwarming.reading.record import Record, drop_flagged, make_record, rows_by_station, title_case
 from ukwarming.reading.rows import dated_rows
 from ukwarming.reading.table import Column, Table
 from ukwarming.reading.text import OtherData, Sheet
@@ -23,6 +23,8 @@ _STATIONS = "STAID STANAME CN LAT LON HGHT$"
 _OTHER_LISTS = r"(?:STAID )?SOUID SOUNAME|ELEID DESC"
 _ANGLE = r"[+-]?\d+:\d\d:\d\d"
 _MOST_STATIONS = 100_000
+_TITLE = re.compile(r"(?m)series (?:of station|\(SOUID: ?\d+\) of) (.+?)(?:\(STAID|$)")
+"""The first wording is that of a blended series, and the second that of a single source."""
 # A title gives the station and its country in either order, so the countries must be known.
 _COUNTRY = re.compile(
     "ALBANIA|ALGERIA|ARMENIA|AUSTRIA|AZERBAIJAN|BELARUS|BELGIUM|BOSNIA.*|BULGARIA|CROATIA|CYPRUS|"
@@ -69,12 +71,12 @@ def _days(sheet: Sheet, element: str) -> list[Record]:
 
 
 def _name(sheet: Sheet) -> str:
-    title = re.search(r"series of station (.+?)(\(STAID|$)", "\n".join(sheet.top), re.MULTILINE)
+    title = _TITLE.search("\n".join(sheet.top))
     if not title:
         return ""
     parts = [" ".join(part.split()) for part in re.split("[,;\t]", title[1].replace('"', ""))]
     places = [part for part in parts if part and not _COUNTRY.fullmatch(part.upper())]
-    return (places or parts)[0].title()
+    return title_case((places or parts)[0])
 
 
 def _positions(table: Table) -> list[Record]:

@@ -1,6 +1,6 @@
 """Met Éireann's files, by month or by day, for its synoptic and its climate stations."""
 
-from ukwarming.reading.record import Record, Step, make_record
+from ukwarming.reading.record import Record, Step, make_record, title_case
 from ukwarming.reading.rows import dated_rows
 from ukwarming.reading.table import Table
 from ukwarming.reading.text import Sheet
@@ -12,21 +12,21 @@ CREDIT = (
     "accept any liability whatsoever for any error or omission in the data, their availability, "
     "or for any loss or damage arising from their use."
 )
-# The headings of each layout, by role. In the monthly one, maxtp and mintp are the extremes.
-_LAYOUTS: list[tuple[Step, dict[str, str]]] = [
-    ("month", {"year": "year", "month": "month", "tmax": "mnmax", "tmin": "mnmin"}),
-    ("day", {"date": "date", "tmax": "maxtp", "tmin": "mintp"}),
-    ("day", {"date": "date", "tmax": "maxt", "tmin": "mint"}),
+# For each layout: its step, its headings by role, and others that tell it from a user's table.
+_LAYOUTS: list[tuple[Step, dict[str, str], list[str]]] = [
+    # A synoptic station's months also have maxtp and mintp, but those are the month's extremes.
+    ("month", {"year": "year", "month": "month", "tmax": "mnmax", "tmin": "mnmin"}, []),
+    ("day", {"date": "date", "tmax": "maxtp", "tmin": "mintp"}, []),
+    # A climate station has temperatures only by day. Its monthly file is of rain.
+    ("day", {"date": "date", "tmax": "maxt", "tmin": "mint"}, ["ind"]),
+    ("month", {"year": "year", "month": "month", "rain": "rain"}, ["ind", "gdf"]),
 ]
 
 
 def read(sheet: Sheet) -> list[Record] | None:
     """One station's months or days."""
-    for step, headings in _LAYOUTS:
-        signature = list(headings.values())
-        if "maxt" in signature:  # Users write these headings too, but have no column of indicators.
-            signature.append("ind")
-        in_any_order = "".join(rf"(?=.*\b{heading}\b)" for heading in signature)
+    for step, headings, others in _LAYOUTS:
+        in_any_order = "".join(rf"(?=.*\b{word}\b)" for word in [*headings.values(), *others])
         pattern = f"(?i:{in_any_order}.)"
         if sheet.find(f"^{pattern}"):
             table = Table.under(sheet, pattern)
@@ -40,7 +40,7 @@ def read(sheet: Sheet) -> list[Record] | None:
 
 def _site(sheet: Sheet) -> Site:
     return Site(
-        name=sheet.find("^Station Name: (.+)").title(),
+        name=title_case(sheet.find("^Station Name: (.+)")),
         latitude=sheet.find_number("Latitude: ?NUMBER"),
         longitude=sheet.find_number("Longitude: ?NUMBER"),
         height=sheet.find_number("Station Height: ?NUMBER"),

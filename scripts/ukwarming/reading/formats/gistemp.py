@@ -21,4 +21,5 @@ def read(sheet: Sheet) -> list[Record] | None:
     rows = rows_from_month_columns(Table.under(sheet, _HEADINGS), "tmean", unit)
     # A station's file goes on to the seasons, and a region's to the mean from January to December.
     site = Site(kind="region" if after_december.upper() == "J-D" else "station", credit=CREDIT)
-    return [make_record(take(rows, rows["tmean"] != _MISSING), site, "month")]
+    is_known = rows["tmean"] != _MISSING
+    return [make_record(take(rows, is_known), site, "month")] if is_known.any() else []

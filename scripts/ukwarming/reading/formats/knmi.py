@@ -5,7 +5,7 @@ from typing import Literal
 
 from ukwarming.months import MONTH_NAMES
 from ukwarming.reading.headings import subject
-from ukwarming.reading.record import Record, make_record
+from ukwarming.reading.record import Record, make_record, title_case
 from ukwarming.reading.rows import dated_rows, rows_from_month_columns
 from ukwarming.reading.table import SPACES, Column, Table, separator_of, split
 from ukwarming.reading.text import OtherData, Sheet
@@ -18,16 +18,19 @@ CREDIT = (
 )
 # The files have no headings, so the number of cells in a row says what they are.
 _HEADINGS = {13: ["year", *MONTH_NAMES], 4: ["year", "month", "day", ""], 2: ["date", ""]}
+_NOT_AIR = ("t1", "sst")
+"""The codes of the minimum just above the ground, and of the sea's temperature."""
 
 
 def read(sheet: Sheet) -> list[Record] | None:
     """One series of temperatures. A station's maxima and minima come in separate files."""
-    description = sheet.find(r"^# (\S+ \[[^\]\n]*\].*)")
+    # The description is "tmax [Celsius] daily maximum", or in older files "TMAX ... in [Celsius]".
+    description = sheet.find(r"^# (\S+ (?:[^\[\n]* in )?\[[^\]\n]*\].*)")
     if not (description and sheet.find(r"^[^#\n]").isdigit()):
         return None
     variable = subject(description) or "tmean"
     unit = unit_called(re.findall(r"\[(.*?)\]", description)[0].split(" ")[-1], "tmean")
-    if variable not in TEMPERATURES or not unit:
+    if variable not in TEMPERATURES or not unit or description.split()[0].lower() in _NOT_AIR:
         raise OtherData(f"it holds {description[:60]!r}, not air temperature")
     if unit == KELVIN and sheet.find("(?i)anomal"):
         unit = None
@@ -54,6 +57,8 @@ def _table(sheet: Sheet) -> Table:
 
 
 def _site(sheet: Sheet) -> Site:
+    """Newer notes have "# latitude :: 52.00", and older "# coordinates: 52.00N, -1.00E, 50.0m"."""
+
     def coordinate(name: str, in_older_notes: str) -> float | None:
         return sheet.find_number(f"^# (?:{name} :: |coordinates:{in_older_notes})NUMBER")
 
@@ -64,7 +69,7 @@ def _site(sheet: Sheet) -> Site:
     elif is_averaged and not sheet.find("(?i)^# station"):
         kind = "region"
     return Site(
-        name=sheet.find(r"^# station_name :: (.+)").replace("_", " ").title(),
+        name=title_case(sheet.find(r"^# station_name :: (.+)").replace("_", " ")),
         latitude=coordinate("latitude", r" (?=\S+N)"),
         longitude=coordinate("longitude", r".* (?=\S*\dE)"),
         height=coordinate("(?:altitude|elevation)", r".*?E (?=\S*\dm)"),

@@ -11,7 +11,7 @@ import numpy as np
 from ukwarming.errors import InputError
 from ukwarming.names import id_from_name
 from ukwarming.reading.formats import metoffice
-from ukwarming.reading.record import Record, Values, drop_flagged, last_text
+from ukwarming.reading.record import Record, Values, drop_flagged, last_text, title_case
 from ukwarming.reading.rows import Rows, dated_rows, take
 from ukwarming.reading.table import Table
 from ukwarming.reading.text import OtherData, Sheet
@@ -20,7 +20,7 @@ from ukwarming.station import Site
 CREDIT = f"Met Office MIDAS Open, from CEDA, under the {metoffice.LICENCE}."
 _HEADINGS = r"(?i:ob_end_time .*ob_hour_count .*max_air_temp min_air_temp\b)"
 _SUSPECT = 1
-"""The status of a suspect value. The digits of a quality code are MESQL, and S is the status."""
+"""The status "observed and suspect". A quality code's digits are MESQL, and S is the status."""
 
 
 def read(sheet: Sheet) -> list[Record] | None:
@@ -102,7 +102,7 @@ def _whole_days(values: Values) -> Values:
 
 def _site(sheet: Sheet) -> Site:
     return Site(
-        name=sheet.find("^observation_station G (.+)").replace("-", " ").title(),
+        name=title_case(sheet.find("^observation_station G (.+)").replace("-", " ")),
         latitude=sheet.find_number(r"^location G NUMBER \S+$"),
         longitude=sheet.find_number(r"^location G \S+ NUMBER$"),
         height=sheet.find_number("^height G NUMBER m"),

@@ -15,8 +15,8 @@ from ukwarming.reading.record import (
     drop_flagged,
     last_text,
     make_record,
-    note_of_flagged,
     rows_by_station,
+    title_case,
 )
 from ukwarming.reading.rows import Rows, dated_rows, take
 from ukwarming.reading.table import Column, Table, separator_of, split
@@ -28,7 +28,8 @@ from ukwarming.variables import TEMPERATURES
 CREDIT = "Global Historical Climatology Network, NOAA NCEI (Menne et al. 2012)."
 ELEMENTS = {"TMAX": "tmax", "TMIN": "tmin", "TAVG": "tmean", "PRCP": "rain"}
 
-_STATION_ID = r"[A-Z]{2}[0-9A-Z][0-9A-Z_-]{8}"
+_STATION_ID = r"[A-Z]{2}(?=[A-Z]?\d)[\w-]{9}"
+"""As in UK000056225 or USW00025333. The digit tells it from a name, such as SOUTHAMPTON."""
 _ELEMENT = r"[A-Z][0-9A-Z*]{3}"
 _ELEMENT_ROW = rf"{_STATION_ID} [\d/.-]{{8,10}} {_ELEMENT} -?\d+\b"
 _HEADINGS = r"STATION\b.* DATE .*\b(?:TMAX|TMIN|TAVG|PRCP)\b"
@@ -112,8 +113,8 @@ def read_element_columns(sheet: Sheet, hints: Hints) -> list[Record] | None:
         columns[name] = Column(table.headings.index(element))
         columns |= table.optional(None, **{f"{name} flags": f"{element}_ATTRIBUTES"})
     rows = dated_rows(table, columns)
-    first_days = rows["day"][:1000]
-    is_daily = (first_days != first_days.astype("M8[M]")).any()
+    first_dates = rows["day"][:1000]
+    is_daily = (first_dates != first_dates.astype("M8[M]")).any()  # A month stands at its 1st.
     temperature_unit, rain_unit = _units(rows, is_daily, hints)
     for name, element in held.items():
         rows[name] = rows[name].numbers(name, rain_unit if name == "rain" else temperature_unit)
@@ -127,7 +128,7 @@ def read_element_columns(sheet: Sheet, hints: Hints) -> list[Record] | None:
     records = []
     for part in rows_by_station(rows, rows["station"].codes):
         town, comma, country = last_text(part, "name").partition(",")
-        site = Site(town.title() + comma + country, credit=CREDIT)
+        site = Site(title_case(town) + comma + country, credit=CREDIT)
         identity = _identity(last_text(part, "station"))
         record = make_record(part, site, "day" if is_daily else None, **identity)
         record.combine = _keep_fuller_mean if is_daily else None
@@ -145,17 +146,18 @@ def _units(rows: Rows, is_daily: bool, hints: Hints) -> tuple[Unit, Unit]:
     temperatures = [rows[name] for name in TEMPERATURES if name in rows]
     temperature_cells = " ".join(cell for column in temperatures for cell in column.texts)
     rain_cells = " ".join(rows["rain"].texts) if "rain" in rows else ""
-    has_decimals = re.search(r"[.,]\d*[1-9]", temperature_cells)
-    if is_daily and has_decimals:
+    has_part_degrees = re.search(r"[.,]\d*[1-9]", temperature_cells)
+    rain_has_hundredths = re.search(r"[.,]\d[1-9]\b", rain_cells)
+    if is_daily and has_part_degrees:
         return metric
-    if re.search(r"[.,]\d[1-9]\b", rain_cells):
+    if rain_has_hundredths:
         return customary
     if is_daily:
         low, high = _FAHRENHEIT_LIMITS
         numbers = [column.numbers() for column in temperatures]
         if any(((values < low) | (values > high)).mean() > 0.01 for values in numbers):
             return tenths
-    elif re.search(r"[.,][1-9]", rain_cells):
+    elif re.search(r"[.,][1-9]", rain_cells):  # Tenths, but never hundredths, are millimetres.
         return metric
     if stated := hints.units.get("tmean"):
         rain = {FAHRENHEIT: INCHES, TENTHS: TENTHS}.get(stated, MILLIMETRES)
@@ -214,12 +216,11 @@ def _element_records(sheet: Sheet, station: str, days: dict[str, Rows]) -> list[
     """A record for each variable, without the days that failed NOAA's checks."""
     records = []
     for variable, rows in days.items():
-        notes = note_of_flagged(variable, rows["day"][rows["failed"]])
-        rows = take(rows, ~rows["failed"])
         if len(rows["day"]):
             values, site = {variable: rows["value"]}, Site(credit=CREDIT)
             record = Record(site, "day", rows["day"], values, rows["line"], **_identity(station))
-            record.combine, record.notes = _keep_fuller_mean, notes
+            record.notes = drop_flagged(rows | values, variable, rows["failed"])
+            record.combine = _keep_fuller_mean
             records.append(record)
     if not records:
         sheet.unread.append(f"station {station}: it holds no temperatures")

@@ -24,6 +24,7 @@ CENTRAL_ENGLAND = Site(
 _CET_FILE_NAME = re.compile(
     r"(?i)temp_(daily|monthly)_totals|(?<![a-z])(had)?cet(ml|m[anx]\w+)?(?![a-z])"
 )
+"""As in meantemp_daily_totals.txt, cetml1659on.dat or HadCET.txt."""
 _CET_DAYS = "Date Value$"
 _CET_MONTHS = "(?:Year Jan Feb .* Dec Annual|JAN FEB .* DEC YEAR)$"
 

@@ -111,17 +111,20 @@ def columns_by_date(table: Table, hints: Hints) -> dict[str, Column]:
     positions, named = _positions(table, hints)
     if not named & set(TEMPERATURES):
         _heed_title(table, positions)
-    understood = set(positions.values())
+    # A spare part of the date loses nothing, but a spare column headed mm is likely to be rain.
+    date_parts = {
+        at
+        for at, heading in enumerate(table.headings)
+        if interpret(heading).role in DATE_ROLES and heading.lower() != "mm"
+    }
     _choose_date_columns(table, positions, named)
     if not (positions.keys() & set(DATE_ROLES) and positions.keys() & VARIABLES.keys()):
         raise NotARecord(describe_missing(table, positions, hints))
+    understood = {*positions.values(), *date_parts}
     positions.pop("status", None)  # Its words are searched for in the whole row.
     columns = {role: _column(table, role, at, hints) for role, at in positions.items()}
     _drop_totals_of_unknown_unit(table, columns)
-    understood |= {
-        at for at, text in enumerate(table.headings) if interpret(text).role in DATE_ROLES
-    }
-    _note_unread(table, understood | set(positions.values()))
+    _note_unread(table, understood)
     return columns
 
 
