@@ -247,6 +247,7 @@ def _out_of_season(column: np.ndarray, calendar: np.ndarray, tolerances: _Tolera
     is_zero = column == 0
     # A few thousand rows are enough to give the climate.
     every = 1 + len(column) // 5000
+    # Gaps become zeros too, so that neither adds anything to the sums.
     others, their_months = np.nan_to_num(column[::every], posinf=0, neginf=0), calendar[::every]
     counts = np.bincount(their_months[others != 0], minlength=12)
     if is_zero[::every].sum() > max(9 * counts.sum(), 12):  # The column was hardly filled in.

@@ -13,6 +13,7 @@ from ukwarming.errors import InputError
 from ukwarming.months import MONTH_NAMES
 from ukwarming.reading.limits import YEARS
 from ukwarming.reading.table import TextColumn
+from ukwarming.reading.text import EXCEL_EPOCH
 
 SPLIT_YEAR = re.compile(r"\d{4} ?[/–-] ?\d\d")
 """A financial or academic year, such as 1991/92."""
@@ -84,7 +85,7 @@ def read_dates(columns: dict[str, Any], epoch: date, first_line: int) -> Dates:
 
 def is_date(cell: str) -> bool:
     """Whether a cell gives a year and a month, other than as a spreadsheet's serial number."""
-    return not re.fullmatch(r"\d{5}", cell) and _cell_date(cell, date(1899, 12, 30)).month > 0
+    return not re.fullmatch(r"\d{5}", cell) and _cell_date(cell, EXCEL_EPOCH).month > 0
 
 
 def why_not_a_date(cell: str, epoch: date) -> str:
@@ -206,6 +207,7 @@ def year_month_day(days: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray
 
 
 def _year(cell: str, epoch: date) -> int:
+    """The year in a cell, or 0. It is parsed as a date, so it is given a month."""
     return 0 if SPLIT_YEAR.fullmatch(cell) else _cell_date(f"{cell} 1", epoch).year
 
 
@@ -224,14 +226,14 @@ def _cell_date(cell: str, epoch: date) -> _CellDate:
 
 def _parse(cell: str, epoch: date) -> _CellDate:
     """One cell's date. The message of any ValueError completes a sentence about the cell."""
-    if plain := _YEAR_LAST.fullmatch(cell):
+    if plain := _YEAR_LAST.fullmatch(cell):  # A short cut for the commonest form, 1/2/2024.
         return _CellDate(int(plain[3]), int(plain[2]), int(plain[1]), either_order=True)
     text = _WEEKDAY.sub("", _CLOCK.sub("", cell.strip()[:60]))
     text = re.sub(r"^([12])[,.\s](\d{3})\b", r"\1\2", text)  # A year may be written as 2,024.
-    text = re.sub(r"[.,]0+(?= |$)|(?<=\d)(st|nd|rd|th)\b", "", text)
+    text = re.sub(r"[.,]0+(?= |$)|(?<=\d)(st|nd|rd|th)\b", "", text)  # As in 2024.0, or 1st.
     if re.fullmatch(r"\d{5}([.,]\d+)?", text):  # This is a spreadsheet's count of days.
         text = str(epoch + timedelta(int(text[:5])))
-    text = re.sub(r"^(\d{4})M?(\d\d)(\d\d)?$", r"\1 \2 \3", text)
+    text = re.sub(r"^(\d{4})M?(\d\d)(\d\d)?$", r"\1 \2 \3", text)  # As in 20240630, or 2024M06.
     numbers = re.findall(r"\d+", text)
     named_months = [month_number(word) for word in re.findall(r"[^\W\d_]+", text)]
     if None in named_months:
@@ -263,7 +265,8 @@ def names_the_day_before(column: TextColumn, days: np.ndarray) -> np.ndarray:
     # moved only from 22:00, since an earlier time is as likely to be an evening reading.
     earliest_for_months, earliest_for_days = 13 * 60, 22 * 60
     may_be_months = len(column.texts) < 12 * len(YEARS)
-    latest = max((_clock(column.texts[code])[0] for code in column.codes[:400]), default=0)
+    first_year = column.texts[column.codes[:400]]  # It is enough to show both of the clocks.
+    latest = max((_clock(cell)[0] for cell in first_year), default=0)
     if latest < (earliest_for_months if may_be_months else earliest_for_days):
         return no_rows
     minutes, is_utc = column.map(_clock).T

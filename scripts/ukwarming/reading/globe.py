@@ -78,7 +78,7 @@ def _numbers(content: bytes) -> pd.DataFrame:
     """The rows that are not blank, under the keys of HEADINGS, however the file was saved."""
     sheet = sheets_of(content, Path())[0]
     table = Table.under(sheet, r"(?i).*anomaly \(deg c\)")
-    found = table.required(None, **HEADINGS)
+    found = table.required(**HEADINGS)
     rows = table.read({role: Column(found[role].position, "number") for role in HEADINGS})
     if (rows["shape"] != EVEN).any():
         raise InputError("its values do not stand under their headings")

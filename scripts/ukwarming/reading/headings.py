@@ -111,15 +111,12 @@ def _name_and_brackets(heading: str) -> tuple[str, str]:
 def interpret(heading: str) -> Heading:
     """The role and unit that a heading names. Case and punctuation are ignored, brackets not."""
     name, brackets = _name_and_brackets(heading)
-    if re.fullmatch(r"(?i)t[xng]k", name.strip()):  # These are codes, and their K is not kelvin.
+    if re.fullmatch(r"(?i)t[xng]k", name.strip()):  # In a code such as TXK, K is not kelvin.
         return Heading()
     name = id_from_name(name)
-    for role, pattern in _PATTERNS.items():  # noqa: B007
-        if match := pattern.fullmatch(name):
-            break
-    else:
-        return Heading()
-    if role not in QUANTITIES:
+    matches = ((role, pattern.fullmatch(name)) for role, pattern in _PATTERNS.items())
+    role, match = next((pair for pair in matches if pair[1]), ("", None))
+    if not match or role not in QUANTITIES:
         return Heading(role)
     words = words_of(brackets)
     # In "Temperature (max)", it is the brackets that give the role.

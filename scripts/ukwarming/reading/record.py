@@ -31,7 +31,7 @@ _PLACEHOLDERS = {
 
 @dataclass
 class Record:
-    """A station is made from one record or several, such as one for each year or variable."""
+    """One place's values in one file. A station may have a record for each year or variable."""
 
     site: Site
     step: Step

@@ -15,6 +15,7 @@ from ukwarming.reading import dates, limits
 from ukwarming.reading.dates import NOT_CALENDAR_YEARS, Dates, month_number
 from ukwarming.reading.headings import DATE_ROLES, interpret
 from ukwarming.reading.table import (
+    SAMPLE_ROWS,
     SPACES,
     TOO_FEW_CELLS,
     TOO_MANY_CELLS,
@@ -30,8 +31,8 @@ Rows = dict[str, Any]
 """An array or a TextColumn for each role. "day" holds each row's date as datetime64, "line" its
 line in the file, and "is_year" whether it gives only a year."""
 
-SUMMARY = re.compile(r"(?i)(grand )?(total|average|mean|sum|annual)s?\b")
-_FOOTER = re.compile(rf"{SUMMARY.pattern}|site closed|source|notes?\b")
+_SUMMARY = re.compile(r"(?i)(grand )?(total|average|mean|sum|annual)s?\b")
+_FOOTER = re.compile(rf"{_SUMMARY.pattern}|site closed|source|notes?\b")
 _UNSAVED = "holds a formula with no saved value. Open the workbook, let it calculate, and save it"
 _NO_OBSERVATIONS = "it has headings but no observations"
 
@@ -157,7 +158,8 @@ def _not_a_date(table: Table, columns: dict[str, Column], line: int) -> InputErr
     if "year" in columns and dates.SPLIT_YEAR.fullmatch(cells[0]):
         return InputError(f"line {line}: {NOT_CALENDAR_YEARS}")
     date = " ".join(cells).strip()
-    if "year" in columns and not re.search(r"\d{3}", cells[0]) and re.search(r"\.\d", cells[0]):
+    is_a_measurement = re.search(r"\.\d", cells[0]) and not re.search(r"\d{3}", cells[0])
+    if "year" in columns and is_a_measurement:
         return InputError(
             f"line {line} has values but no date: it starts {date[:40]!r}. If it is a row of "
             "totals, delete it"
@@ -216,9 +218,10 @@ def _is_note(cells: list[str], columns: dict[str, Column], separator: str) -> bo
     """Whether an undated row is a comment, a total or some words, and not a mistyped date."""
     date, *other_parts = _date_cells(cells, columns)
     label = date or next(filter(None, cells), "")
-    if label.startswith("# ") or any(map(SUMMARY.match, [label, *other_parts])):
+    if label.startswith("# ") or any(map(_SUMMARY.match, [label, *other_parts])):
         return True
-    if re.match(r"\W*\d|\S{0,3}\d\S*$", date) or date == UNSAVED_FORMULA or month_number(date[:3]):
+    # A mistyped date starts with a digit or a month, or is one word such as l990 or 2OO1.
+    if re.match(r"\W*\d|\S{0,3}\d\S*$", date) or month_number(date[:3]) or date == UNSAVED_FORMULA:
         return False
     temperatures = [cells[columns[role].position] for role in _temperature_roles(columns)]
     numbers = sum(map(starts_with_number, temperatures))
@@ -292,7 +295,7 @@ def _check_last_row(table: Table, columns: dict[str, Column], line: int) -> None
         essential += ["af", "rain"]
     if len(cells) <= max(column.position for role, column in columns.items() if role in essential):
         raise InputError(f"line {line} is cut short: the file stops inside its last row")
-    rows_above = map(table.cells, range(max(table.start, last - 200), last))
+    rows_above = map(table.cells, range(max(table.start, last - SAMPLE_ROWS), last))
     above = [row[len(cells) - 1] for row in rows_above if len(row) >= len(cells)]
     numbers = list(filter(starts_with_number, above))
     all_have_decimals = numbers and all(re.search(r"[.,]\d", number) for number in numbers)

@@ -30,7 +30,10 @@ _DELIMITERS = "\t;,|"
 _CELLS_AT_ONCE, _BYTES_AT_ONCE = 2**20, 2**23
 _LONGEST_QUOTATION = 100
 """Lines over which one quoted cell may run."""
-_SAMPLE_ROWS = 200
+SAMPLE_ROWS = 200
+"""Rows that are enough to show what a column is like."""
+_PROVISIONAL = "rovisional"
+"""The word that may follow a Met Office row, with or without its capital."""
 
 
 class Column(NamedTuple):
@@ -135,10 +138,10 @@ class Table:
 
     def sample(self, position: int) -> list[str]:
         """A column's cells in the first rows, without the empty ones."""
-        rows = map(self.cells, range(self.start, min(self.stop, self.start + _SAMPLE_ROWS)))
+        rows = map(self.cells, range(self.start, min(self.stop, self.start + SAMPLE_ROWS)))
         return [row[position] for row in rows if position < len(row) and row[position]]
 
-    def optional(self, unit: Unit | None = None, **headings: str) -> dict[str, Column]:
+    def optional(self, unit: Unit | None = None, /, **headings: str) -> dict[str, Column]:
         """The columns that have these headings, in any case. Each keyword is a column's role."""
         present = [heading.lower() for heading in self.headings]
         columns = {}
@@ -148,7 +151,7 @@ class Table:
                 columns[role] = Column(present.index(heading.lower()), quantity, unit)
         return columns
 
-    def required(self, unit: Unit | None = None, **headings: str) -> dict[str, Column]:
+    def required(self, unit: Unit | None = None, /, **headings: str) -> dict[str, Column]:
         """Like `optional`, for columns that a publisher's table must have."""
         columns = self.optional(unit, **headings)
         for role, heading in headings.items():
@@ -224,9 +227,10 @@ class Table:
         last = frame.iloc[:, -1]
         if self.separator != SPACES:
             return frame.shape[1] == len(self.headings) or last.isna().all()
-        # Between spaces an empty cell cannot be seen, and a word may have taken the last place.
-        is_short = last.isna().any() or last.eq("").any()
-        return not is_short and not any(s in block for s in (b'"', b"rovisional", b",\n", b";\n"))
+        # Between spaces an empty cell cannot be seen, and "Provisional" may have taken its place.
+        is_short = last.isna().any() or last.eq("").any() or _PROVISIONAL.encode() in block
+        has_spreadsheet_marks = any(mark in block for mark in (b'"', b",\n", b";\n"))
+        return not (is_short or has_spreadsheet_marks)
 
     def _evened(self, block: bytes, start: int) -> bytes:
         """The block as CSV, with a cell for each heading and then the shape of the line."""
@@ -254,6 +258,7 @@ class Table:
 def _delimited_rows(lines: list[str], separator: str, first_line: int) -> Iterator[list[str]]:
     """A row for each line. One quoted over several lines is followed by empty rows for the rest."""
     reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
+    # A line with a year and a cell that is a number is a row of data, and not part of a quotation.
     row_of_data = re.compile(rf"\n(?=[^\n]*\d{{4}})[^\n]*{re.escape(separator)} ?-?\d")
     done = 0
     with suppress(csv.Error):  # It raises this for a cell that is too long.
@@ -271,7 +276,7 @@ def _delimited_rows(lines: list[str], separator: str, first_line: int) -> Iterat
 def _aligned_cells(line: str, heading_ends: dict[int, int], width: int) -> list[str]:
     """A spaced line's cells. If some are blank, the rest must end where their headings end."""
     cells = split(line, SPACES)
-    filled = len(cells) - 1 if "rovisional" in line else len(cells)
+    filled = len(cells) - 1 if _PROVISIONAL in line else len(cells)
     if filled >= width:
         return cells
     # The empty group marks the end of a number, before any flag.

@@ -19,6 +19,7 @@ from ukwarming.errors import InputError
 from ukwarming.reading import limits
 
 HEADINGS_WITHIN_LINES = 150
+EXCEL_EPOCH = date(1899, 12, 30)
 UNSAVED_FORMULA = "="
 """Stands for a workbook's formula that has no saved value."""
 
@@ -51,7 +52,7 @@ class Sheet:
     """UTF-8, with a line feed between lines."""
     title: str = ""
     """The worksheet's name."""
-    epoch: date = date(1899, 12, 30)
+    epoch: date = EXCEL_EPOCH
     """The day from which a spreadsheet counts its dates."""
     first_line: int = 1
     """The number that the first line has in the file."""
@@ -132,7 +133,7 @@ def _worksheets(content: bytes, path: Path) -> Iterator[Sheet]:
 
     has_formulas = False
     for part in _checked_parts(content):
-        has_formulas |= b"</f>" in part or b":f>" in part
+        has_formulas |= b"</f>" in part or b":f>" in part  # The tag may have a namespace.
     book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     # Only a second reading, of what was typed, tells an unsaved formula from an empty cell.
     as_typed = load_workbook(io.BytesIO(content), read_only=True) if has_formulas else None
@@ -172,5 +173,6 @@ def _worksheet_rows(page: Any) -> Iterator[tuple]:
 def _cell_text(saved: Any, typed: Any) -> str:
     if saved.value is not None:
         return " ".join(str(saved.value)[:_LONGEST_CELL].split())
+    # A formula whose result is empty text has no value either, but has the type "str".
     is_unsaved = typed.data_type == "f" and saved.data_type != "str"
     return UNSAVED_FORMULA if is_unsaved else ""

@@ -30,7 +30,7 @@ def read(sheet: Sheet) -> list[Record] | None:
         pattern = f"(?i:{in_any_order}.)"
         if sheet.find(f"^{pattern}"):
             table = Table.under(sheet, pattern)
-            columns = table.required(None, **headings)
+            columns = table.required(**headings)
             columns |= table.optional(tmean="meant", rain="rain", sun="sun")
             site = _site(sheet)
             key = f"eireann {site.name}" if site.name else ""

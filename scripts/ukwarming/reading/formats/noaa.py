@@ -111,7 +111,7 @@ def read_element_columns(sheet: Sheet, hints: Hints) -> list[Record] | None:
     for name, element in held.items():
         # The values are read as text, since their decimals help to tell their units.
         columns[name] = Column(table.headings.index(element))
-        columns |= table.optional(None, **{f"{name} flags": f"{element}_ATTRIBUTES"})
+        columns |= table.optional(**{f"{name} flags": f"{element}_ATTRIBUTES"})
     rows = dated_rows(table, columns)
     first_dates = rows["day"][:1000]
     is_daily = (first_dates != first_dates.astype("M8[M]")).any()  # A month stands at its 1st.

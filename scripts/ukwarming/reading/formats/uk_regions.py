@@ -58,7 +58,7 @@ def read_central_england(sheet: Sheet) -> list[Record] | None:
         raise OtherData("its name says that it does not hold temperature")
     if sheet.find(f"^{_CET_DAYS}"):
         table = Table.under(sheet, _CET_DAYS)
-        rows = dated_rows(table, table.required(None, date="Date", **{variable: "Value"}))
+        rows = dated_rows(table, table.required(date="Date", **{variable: "Value"}))
         return [make_record(rows, CENTRAL_ENGLAND, "day", id="cet", key="cet")]
     rows = rows_from_month_columns(Table.under(sheet, _CET_MONTHS), variable)
     return [make_record(rows, CENTRAL_ENGLAND, "month", id="cet", key="cet")]

@@ -28,6 +28,8 @@ from ukwarming.variables import RAIN, SUN, TEMPERATURES, VARIABLES
 
 _NEEDED = "a date (or a year and month), and tmax and tmin (or tmean)"
 _SUMMARY_COLUMN = re.compile(r"(?i)(ann|year|mean|av|tot|win|spr|sum|aut).*")
+_SAYS_ONLY_TEMPERATURE = re.compile(r"(?i)temp(erature)?\W*(deg)?\W*[cf]?\W*")
+_SAYS_ONLY_MAX_MIN_OR_MEAN = re.compile(r"(?i)((max|min)(imum)?|mean|average|\W)+")
 _LIKELY_HEADINGS = {"tmax": r"(?i)max|^tx|^hi", "tmin": r"(?i)min(?!ute)|^tn|^lo(w|\b)"}
 """These only fill in the suggestion in a refusal. No column is read on their evidence."""
 
@@ -115,7 +117,7 @@ def columns_by_date(table: Table, hints: Hints) -> dict[str, Column]:
     date_parts = {
         at
         for at, heading in enumerate(table.headings)
-        if interpret(heading).role in DATE_ROLES and heading.lower() != "mm"
+        if interpret(heading).role in DATE_ROLES and heading != "mm"
     }
     _choose_date_columns(table, positions, named)
     if not (positions.keys() & set(DATE_ROLES) and positions.keys() & VARIABLES.keys()):
@@ -307,7 +309,8 @@ def _unit_near(table: Table, quantity: str, position: int) -> Unit | None:
     """The unit in a row under the headings, or else in the title, a footnote or a unit column."""
     below = [cell for cell in table.first_row if cell]
     has_numbers = any(re.match(r"-?[1-9]", cell) for cell in below)
-    with_units = [c for c in below if len(c) < 25 and any(unit_in(c, name) for name in VARIABLES)]
+    labels = [cell for cell in below if len(cell) < 25]  # A longer cell is a sentence.
+    with_units = [cell for cell in labels if any(unit_in(cell, name) for name in VARIABLES)]
     if with_units and not has_numbers and 2 * len(with_units) >= len(below):
         # Between spaces, the units of a row with blanks do not stay under their headings.
         is_aligned = table.separator != SPACES or len(below) == len(table.headings)
@@ -323,7 +326,8 @@ def _unit_near(table: Table, quantity: str, position: int) -> Unit | None:
             return units[0]
     last_lines = range(max(table.start, table.stop - 5), table.stop)
     endings = (" ".join(table.cells(at)) for at in last_lines)
-    notes = [*table.preamble, *(line for line in endings if not re.search(r"\d[.,]\d", line))]
+    footnotes = [line for line in endings if not re.search(r"\d[.,]\d", line)]
+    notes = [*table.preamble, *footnotes]
     for heading, cell in zip(table.headings, table.first_row):
         if heading.lower() in ("unit", "units"):
             notes.append(f"({cell})")
@@ -364,12 +368,12 @@ def _heed_title(table: Table, positions: dict[str, int]) -> None:
     headings = " ".join(table.headings[positions[name]] for name in roles)
     title = " ".join([*table.preamble[-2:], *_variables_in_first_row(table)])
     is_something_else = False
-    if re.fullmatch(r"(?i)temp(erature)?\W*(deg)?\W*[cf]?\W*", headings):
+    if _SAYS_ONLY_TEMPERATURE.fullmatch(headings):
         is_something_else = bool(re.search(r"(?i)\b(soil|sea|sea.surface|dew.?point) temp", title))
         said = subject(f"{title} {table.sheet.title} {table.sheet.path.stem}")
         if said in ("tmax", "tmin") and not is_something_else:
             positions[said] = positions.pop("tmean")
-    elif re.fullmatch(r"(?i)((max|min)(imum)?|mean|average|\W)+", headings):
+    elif _SAYS_ONLY_MAX_MIN_OR_MEAN.fullmatch(headings):
         speaks_of_other = subject(title) not in ("", *TEMPERATURES, *positions)
         is_something_else = speaks_of_other and not re.search("(?i)temp|°", title)
     if is_something_else:

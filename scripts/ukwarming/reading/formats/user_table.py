@@ -28,6 +28,8 @@ from ukwarming.variables import TEMPERATURES, TMEAN, VARIABLES
 
 _NOT_PART_OF_A_NAME = re.compile(r"(?i)\b(1[6-9]|20)\d\ds?\b|\bcont(inued|d)?\b|\bpage \d+")
 _YES = ("true", "yes", "y", "1", "x", "*")
+_DENIAL = r"(?:\b(?:not|no|none|never)[ _-]|\bnon-?|\bun)WORD|WORD ?[:=] ?(?:no|false|0)"
+"""As in "not estimated", "non-provisional" or "estimated: no"."""
 _LINES_AT_ONCE = 2**16
 
 
@@ -145,29 +147,20 @@ def _check_looks_like_temperature(table: Table, rows: Rows) -> None:
 def _flagged(table: Table, rows: Rows, flag: str) -> np.ndarray:
     """The rows that say a word anywhere without denying it, or say yes in its column."""
     sheet, word = table.sheet, flag.encode()
+    denial = re.compile(_DENIAL.replace("WORD", flag).encode())
     says_it = np.zeros(table.stop, bool)
-    if _might_hold(sheet.text, word, sheet.line_starts[table.start]):
-        denial = re.compile(
-            rb"(?:\b(?:not|no|none|never)[ _-]|\bnon-?|\bun)%b|%b ?[:=] ?(?:no|false|0)"
-            % (word, word)
-        )
-        for start in range(table.start, table.stop, _LINES_AT_ONCE):
-            stop = min(start + _LINES_AT_ONCE, table.stop)
-            lines = sheet.lines(start, stop).lower().split(b"\n")[: stop - start]
+    for start in range(table.start, table.stop, _LINES_AT_ONCE):
+        stop = min(start + _LINES_AT_ONCE, table.stop)
+        block = sheet.lines(start, stop)
+        # Most tables are only numbers, which a search for single letters shows very quickly.
+        has_letters = all(a in block or b in block for a, b in zip(word, word.upper()))
+        if has_letters and word in block.lower():
+            lines = block.lower().split(b"\n")[: stop - start]
             says_it[start:stop] = [word in line and not denial.search(line) for line in lines]
     flagged = says_it[rows["line"] - sheet.first_line]
     if flag in rows:
         flagged |= rows[flag].map(lambda cell: cell.lower() in _YES)
     return flagged
-
-
-def _might_hold(text: bytes, word: bytes, start: int) -> bool:
-    """Whether the text has a word in lower case, with a capital, or in upper case."""
-    for ending in word[1:], word[1:].upper():
-        # A search for one letter is many times quicker, and most tables are only numbers.
-        if all(text.find(part, start) >= 0 for part in (ending[2:3], ending[3:4], ending)):
-            return True
-    return False
 
 
 def _read_stacked(sheet: Sheet, first_lines: list[int], hints: Hints) -> list[Record]:
