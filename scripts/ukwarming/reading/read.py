@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -279,6 +280,7 @@ def _add_stations(reading: Reading, groups: list[Group]) -> None:
     groups.sort(key=lambda group: len(group.records[0].file))
     by_id: dict[str, Station] = {}
     by_content: dict[tuple, Station] = {}
+    namesakes = Counter(name for group in groups for name in {r.site.name for r in group.records})
     refusals = []
     for group in groups:
         paths, file = group.paths, group.records[0].file
@@ -287,7 +289,8 @@ def _add_stations(reading: Reading, groups: list[Group]) -> None:
         except NotARecord as error:
             refusals.append(error)
             continue
-        content = _content_key(station)
+        # A copy has its original's name, so the values of most stations need not be hashed.
+        content = (station.name,) if namesakes[station.name] == 1 else _content_key(station)
         if not station.name:
             station = replace(station, name=group.fallback_name or station.id)
         original = by_content.setdefault(content, station)
