@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 import subprocess
-from contextlib import chdir, suppress
+from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
@@ -76,7 +76,6 @@ BAD = {
     "HTTP 429 Too Many Requests, with a request to wait 3600": lambda h: h.reply(
         429, Retry_After=3600
     ),
-    "timed out": lambda h: h.server.closing.wait(30),
     "cut short": lambda h: h.reply(200, text(VALLEY)[:999], Content_Length=9999),
     "web page": b"<!doctype html><p>Down for maintenance",
     "no observations": b"\n".join(text(VALLEY).split(b"\n")[:4]),
@@ -106,7 +105,6 @@ def test_a_bad_download_replaces_nothing(server, settings, cause):
         lambda h: h.reply(429, Retry_After=1),
         lambda h: h.reply(503, Retry_After="soon"),
         BAD["cut short"],
-        BAD["timed out"],
         stall,
     ],
 )
@@ -118,6 +116,14 @@ def test_a_passing_fault_is_retried_politely(server, settings, fault):
     server.files["valleydata.txt"] = once
     assert download_job(settings, refresh=False) == ["Downloaded 2 stations; 2 changed."]
     assert [r.headers["User-Agent"][:10] for r in server.requests] == ["ukwarming/"] * 3
+
+
+def test_a_silent_server_is_tried_again_and_then_given_up(server, settings, monkeypatch):
+    monkeypatch.setattr(fetch, "SILENCE_SECONDS", 0.2)
+    server.files["valleydata.txt"] = lambda handler: handler.server.closing.wait(30)
+    with pytest.raises(InputError, match=r"valley.*timed out"):
+        download(server.address, "valley")
+    assert len(server.requests) > 1
 
 
 def test_a_slow_link_is_waited_for(server, settings):
@@ -242,35 +248,33 @@ def test_a_refresh_that_changes_nothing_still_makes_what_is_missing(tmp_path, se
     assert (times(results / "figures"), times(results / "tables")) == before
 
     (results / "tables/trends.csv").unlink()
-    run(tmp_path, "all", "station_figures", *REFRESH, **config)
+    run(tmp_path, "tables", "station_figures", *REFRESH, **config)
     assert len(table(results, "trends")) and (results / "figures/stations/valley.png").exists()
 
 
-def test_a_real_refresh_equals_a_cold_run(tmp_path, server, real):
+def real_files(vintage):
+    return {path.name: path.read_bytes() for path in shared(f"data/stations-{vintage}").iterdir()}
+
+
+def test_every_real_file_passes_the_checks_of_a_refresh(server, settings):
+    for files in real_files("2024-12"), real_files("2025-09"):
+        server.files |= files
+        folder = download(server.address, refresh=True)
+        assert {path.name: path.read_bytes() for path in folder.iterdir()} == files
+
+
+def test_a_real_refresh_equals_a_cold_run(tmp_path, server):
+    refreshed, cold = tmp_path / "refreshed", tmp_path / "cold"
     config = {"source": server.address, "until": 2024, "reference": f"{server.address}/UK.txt"}
     server.files["UK.txt"] = shared("data/haduk-grid/Tmean/date/UK.txt").read_bytes()
-    old, new = (
-        {path.name: path.read_bytes() for path in shared(f"data/stations-{vintage}").iterdir()}
-        for vintage in ("2024-12", "2025-09")
-    )
-    server.files |= old
-    with chdir(tmp_path):
-        download(server.address)
-    # Every station is kept and then replaced, but a few are enough for the first results.
-    run(tmp_path, "tables", stations="cambridge,paisley,whitby", **config)
-    server.files |= new
-    said = run(tmp_path, "tables", *REFRESH, **config)
-    for name in (
-        "trends",
-        "acceleration",
-        "comparison",
-        "steps",
-        "uk_series",
-        "extremes",
-        "reference",
-    ):
-        pd.testing.assert_frame_equal(table(tmp_path / "results", name), table(real, name))
-    changes = pd.read_csv(tmp_path / "results/changes.csv")
+    server.files |= real_files("2024-12")
+    run(refreshed, "tables", stations="cambridge,paisley,whitby", **config)
+    server.files |= real_files("2025-09")
+    config["stations"] = "cambridge,lowestoft,paisley,whitby"
+    said = run(refreshed, "tables", *REFRESH, **config)
+    run(cold, "tables", **config)
+    assert contents(refreshed / "results/tables") == contents(cold / "results/tables")
+    changes = pd.read_csv(refreshed / "results/changes.csv")
     kinds = {"new station", "new month", "revised value", "withdrawn month", "rate"}
     assert set(changes.change) == kinds
     assert "Cambridge, record rate" in said
