@@ -141,26 +141,37 @@ def worst_files() -> Iterator[tuple[str, bytes]]:
     yield "GHCN-Daily", b"\n".join(dly)
 
 
-def main(folder: Path, parts: list[str]) -> None:
-    for name, tables in daily_layouts() if "speed" in parts else ():
+def speed(folder: Path) -> None:
+    """Daily tables in each layout, against pandas.read_csv."""
+    for name, tables in daily_layouts():
         paths = [folder / f"{n}.csv" for n in range(len(tables))]
         for table, path in zip(tables, paths):
             table.to_csv(path, index=False)
         ours, theirs = in_new_process(against_pandas, paths)
         print(f"{name:35} {ours:5.2f} s, {ours / theirs:.1f} times read_csv", flush=True)
-    if "network" in parts:
-        paths = []
-        for station in simulate.network(3700):
-            paths.append(folder / f"{station.id}data.txt")
-            paths[-1].write_text(simulate.as_met_office_file(station))
-        for count in (37, 370, 3700):
-            print(in_new_process(time_and_memory, paths[:count]), flush=True)
-    for name, content in worst_files() if "memory" in parts else ():
-        (path := folder / "worst.csv").write_bytes(content)
+
+
+def network(folder: Path) -> None:
+    """Ever more station files in the Met Office's layout."""
+    paths = []
+    for station in simulate.network(100 * STATIONS):
+        paths.append(folder / f"{station.id}data.txt")
+        paths[-1].write_text(simulate.as_met_office_file(station))
+    for count in STATIONS, 10 * STATIONS, 100 * STATIONS:
+        print(in_new_process(time_and_memory, paths[:count]), flush=True)
+
+
+def memory(folder: Path) -> None:
+    """The worst files within the limits."""
+    path = folder / "worst.csv"
+    for name, content in worst_files():
+        path.write_bytes(content)
         measured = in_new_process(time_and_memory, [path])
         print(f"{name:22} {len(content) / 1e6:4.0f} MB {measured}", flush=True)
 
 
 if __name__ == "__main__":
+    parts = {"speed": speed, "network": network, "memory": memory}
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch), sys.argv[1:] or ["speed", "network", "memory"])
+        for part in sys.argv[1:] or parts:
+            parts[part](Path(scratch))
