@@ -59,8 +59,8 @@ def test_installed_it_runs_in_any_folder_unactivated_and_as_a_module(tmp_path, s
 
     (elsewhere / "Snakefile").write_text(MODULE_EXAMPLE)
     (elsewhere / "results/tables/trends.csv").unlink()
-    snakemake = python, "-m", "snakemake", "--cores", "1", "--force-use-threads"
-    said = execute([*snakemake, "--config", "source=../source"], elsewhere, **bare)
+    snakemake = [python, "-m", "snakemake", "--cores", "1", "--config", "source=../source"]
+    said = execute(snakemake, elsewhere, **bare)
     assert "ukwarming_tabulate" in said and "simulated1" in (elsewhere / "fastest.csv").read_text()
 
 

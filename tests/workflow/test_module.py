@@ -18,7 +18,7 @@ FROM_CHECKOUT = MODULE_EXAMPLE.replace(
 
 def run_parent(folder, *options, succeeds=True, **config):
     settings = [f"{key}={value}" for key, value in ({"source": "source"} | config).items()]
-    command = [sys.executable, "-m", "snakemake", "--cores", "2", *options, "--config", *settings]
+    command = [sys.executable, "-m", "snakemake", "--cores", "1", *options, "--config", *settings]
     return execute(command, folder, succeeds, env=os.environ | {"PYTHONPATH": ""})
 
 
@@ -31,7 +31,10 @@ def test_the_example_runs_with_no_profile_and_follows_new_data(tmp_path, finishe
     os.utime(tmp_path / "source/simulated2data.txt", (0, 0))
     shutil.rmtree(tmp_path / ".snakemake")  # Only the fingerprint is left to show the change.
 
-    run_parent(tmp_path, how_many=1)
+    # With no profile each job starts a Snakemake of its own. That is slow, so only `read` does so.
+    run_parent(tmp_path, "results/work/records.zip")
+    assert not (finished / "tables/trends.csv").exists()
+    run_parent(tmp_path, "--force-use-threads", how_many=1)
     after, fastest = table(finished, "trends"), pd.read_csv(tmp_path / "fastest.csv")
     assert list(fastest.station) == ["simulated2"] and after.rate.eq(fastest.rate[0]).any()
     assert after.query("station == 'simulated1'").equals(before)
