@@ -37,9 +37,11 @@ def deciding_years(fit: PiecewiseFit) -> DecidingYears | None:
     line = fit.search.search.line
     year = line.series.year
     first, last = int(year[0]), int(year[-1])
-    for start, end in (first, first + FEW_YEARS - 1), (last - FEW_YEARS + 1, last):
+    for start, end, rest in (
+        (first, first + FEW_YEARS - 1, line.series.between(first=first + FEW_YEARS)),
+        (last - FEW_YEARS + 1, last, line.series.between(last=last - FEW_YEARS)),
+    ):
         dropped = (year >= start) & (year <= end)
-        rest = line.series.where(~dropped)
         try:
             # A new fit is slow, so first see with the old noise whether it could matter.
             p_range = _range_of_p_without(fit.search, dropped, possible_knots(rest))

@@ -134,7 +134,7 @@ def _fit_weather(series: Monthly, departures: np.ndarray) -> Noise:
     weather = replace(series, values=departures)
     residuals = weather.minus_by_month(weather.normals()).values
     line = design.line(series.time, design.centre_year(series.time))
-    return fit_noise(series, design.design_matrix(line), residuals)
+    return fit_noise(series, np.column_stack(list(line.values())), residuals)
 
 
 def _with_baseline(weights: np.ndarray, series: Monthly, baseline: Years) -> np.ndarray:

@@ -81,28 +81,25 @@ class Noise:
     errors: np.ndarray | None = None
     """The series' errors besides the weather, as in `Monthly`. They add to every covariance."""
 
-    def apply(self, vectors: np.ndarray, at: int = 0) -> np.ndarray:
-        """The observations' covariance matrix times each column, at that row of `theta`."""
-        product = self.apply_weather(vectors, at)
+    def apply(self, vectors: np.ndarray) -> np.ndarray:
+        """The observations' covariance matrix, at the best θ, times each column."""
+        product = self.apply_weather(vectors)
         if self.errors is not None:
             product += self.errors @ (self.errors.T @ vectors)
         return product
 
-    def apply_weather(self, vectors: np.ndarray, at: int = 0) -> np.ndarray:
+    def apply_weather(self, vectors: np.ndarray) -> np.ndarray:
         """The same for the weather's covariance alone."""
-        rho = expit(self.theta[at, 1])
-        diagonals, off_diagonals = self._precisions
         scaled = self.scales[:, None] * vectors
-        # To solve with R⁻¹ is to multiply by R.
-        _, _, product, _ = dptsv(diagonals[at], off_diagonals[at], scaled)
-        product *= rho
-        product += (1 - rho) * scaled
-        product *= self.variance[at] * self.scales[:, None]
-        return product
+        product = self.persistent[0] * self._times_r(scaled, at=0) + self.white[0] * scaled
+        return self.scales[:, None] * product
 
     def covariances(self, weights: np.ndarray) -> np.ndarray:
         """The covariance matrix of the sums weightsᵀy, at each row of `theta`."""
-        covariances = np.array([weights.T @ self.apply_weather(weights, at) for at in range(3)])
+        scaled = self.scales[:, None] * weights
+        covariances = np.multiply.outer(self.white, scaled.T @ scaled)
+        for at, persistent in enumerate(self.persistent):
+            covariances[at] += persistent * (scaled.T @ self._times_r(scaled, at))
         if self.errors is not None:
             errors_of_sums = weights.T @ self.errors
             covariances += errors_of_sums @ errors_of_sums.T
@@ -110,11 +107,7 @@ class Noise:
 
     def variances(self, weights: np.ndarray) -> np.ndarray:
         """The diagonals of `covariances`: three rows, and a column for each column of weights."""
-        products = (self.apply_weather(weights, at) for at in range(3))
-        variances = np.array([np.vecdot(weights.T, product.T) for product in products])
-        if self.errors is not None:
-            variances += ((weights.T @ self.errors) ** 2).sum(axis=1)
-        return variances
+        return self.covariances(weights).diagonal(axis1=1, axis2=2)
 
     def df(self, variances: np.ndarray) -> Any:
         """Satterthwaite's (1946) degrees of freedom, which are 2 / Var(log variance).
@@ -139,9 +132,24 @@ class Noise:
         return rho * phi**lags
 
     @cached_property
-    def _precisions(self) -> tuple[np.ndarray, np.ndarray]:
-        diagonals, off_diagonals, _ = self.spacing.inverse_of_ar1(expit(self.theta[:, 0]))
-        return diagonals, off_diagonals
+    def persistent(self) -> np.ndarray:
+        """σ²ρ, the variance of the AR(1) part, at each row of `theta`."""
+        return self.variance * expit(self.theta[:, 1])
+
+    @cached_property
+    def white(self) -> np.ndarray:
+        """σ²(1 − ρ), the rest of the variance."""
+        return self.variance - self.persistent
+
+    def _times_r(self, vectors: np.ndarray, at: int) -> np.ndarray:
+        """R times each column, at that row of `theta`. To solve with R⁻¹ is to multiply by R."""
+        diagonals, off_diagonals, _ = self._inverse_of_r
+        _, _, product, _ = dptsv(diagonals[at], off_diagonals[at], vectors)
+        return product
+
+    @cached_property
+    def _inverse_of_r(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        return self.spacing.inverse_of_ar1(expit(self.theta[:, 0]))
 
 
 def fit_noise(
@@ -224,19 +232,19 @@ def _whiten(
 ) -> tuple[np.ndarray, np.ndarray]:
     """log |K| and CᵀK⁻¹C at each θ, given the columns C and CᵀC.
 
-    The matrix M = I + R⁻¹ (1 − ρ) / ρ is tridiagonal, and K = ρRM. So |K| = ρⁿ |R| |M|, and by
-    Woodbury's identity K⁻¹ = (I − M⁻¹) / (1 − ρ).
+    With the odds λ = ρ / (1 − ρ), the matrix M = R⁻¹ + λI is tridiagonal, and K = (1 − ρ) RM. So
+    |K| = (1 − ρ)ⁿ |R| |M|, and K⁻¹ = (I − λM⁻¹) / (1 − ρ).
     """
-    phi, rho = expit(thetas).T
-    diagonals, off_diagonals, log_det_r = spacing.inverse_of_ar1(phi)
-    white_odds = np.exp(-thetas[:, 1:])
-    diagonals, off_diagonals = 1 + white_odds * diagonals, white_odds * off_diagonals
+    diagonals, off_diagonals, log_det_r = spacing.inverse_of_ar1(expit(thetas[:, 0]))
+    odds = np.exp(thetas[:, 1])
+    diagonals += odds[:, None]
     pivots, grams = np.empty_like(diagonals), np.empty((len(thetas), *plain_gram.shape))
     for row in range(len(thetas)):
         pivots[row], _, solved, _ = dptsv(diagonals[row], off_diagonals[row], columns)
         grams[row] = columns.T @ solved
-    log_det = len(columns) * np.log(rho) + log_det_r + np.log(pivots).sum(axis=1)
-    return log_det, (plain_gram - grams) / (1 - rho)[:, None, None]
+    log_det = log_det_r + np.log(pivots).sum(axis=1) - len(columns) * np.log1p(odds)
+    odds = odds[:, None, None]
+    return log_det, (1 + odds) * (plain_gram - odds * grams)
 
 
 @lru_cache(CACHED_SPACINGS)

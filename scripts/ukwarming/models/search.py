@@ -56,10 +56,9 @@ class Hinges:
         adds to it, and that factorises into a sum after the knot and a sum before it.
         """
         with_time, with_one = self.dot(noise.apply_weather(self.time_and_one)).T
-        phi, rho = expit(noise.theta[0])
-        yearly_phi = phi ** (12 / self.series.step)
+        yearly_phi = expit(noise.theta[0, 0]) ** (12 / self.series.step)
         after, before = self._fading_sums(noise.scales, yearly_phi)
-        before *= noise.variance[0] * rho
+        before *= noise.persistent[0]
 
         same = with_time - self.knot_time * with_one - after * before
         fading = yearly_phi ** np.diff(self.knots)

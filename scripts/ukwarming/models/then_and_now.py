@@ -12,7 +12,6 @@ import numpy as np
 
 from ukwarming.defaults import BASELINE
 from ukwarming.errors import CannotFit, InputError
-from ukwarming.models.design import design_matrix
 from ukwarming.models.display import Result
 from ukwarming.models.estimates import Estimate
 from ukwarming.models.noise import Noise, fit_noise
@@ -163,7 +162,7 @@ def _weather_noise(series: Monthly) -> Noise:
     """The noise about a parabola, since a straight line would take a bend for lasting weather."""
     anomalies = series.minus_by_month(series.normals())
     decades = (series.time - series.time.mean()) / 10
-    parabola = design_matrix({f"power {power}": decades**power for power in range(3)})
+    parabola = np.vander(decades, 3)
     trend = parabola @ np.linalg.solve(parabola.T @ parabola, parabola.T @ anomalies.values)
     weather = replace(anomalies, values=anomalies.values - trend)
     return fit_noise(series, parabola, weather.minus_by_month(weather.normals()).values)
