@@ -1,6 +1,7 @@
 """Least squares and its noise, checked against dense algebra."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.optimize import minimize
 from scipy.special import expit
@@ -9,7 +10,7 @@ import ukwarming as uw
 from ukwarming.models import design, noise, trends
 from ukwarming.models.regression import regress
 from ukwarming.models.series import Monthly
-from ukwarming.simulate import monthly_series
+from ukwarming.simulate import autoregression, monthly_series
 
 GAPPY = monthly_series(1, years=35, gaps=True)
 
@@ -47,6 +48,16 @@ def test_a_quick_fit_of_the_noise_gives_the_intervals_of_a_thorough_one(seed, ca
     found, expected = quick.estimate("rate"), thorough.estimate("rate")
     assert found.value == expected.value
     assert found.high - found.low == pytest.approx(expected.high - expected.low, rel=0.01)
+
+
+def test_slow_wandering_is_found_beside_brief_weather():
+    """Few simulated series have two minima. This one does, and the first start finds the worse."""
+    months, rng = monthly_series(0).index, np.random.default_rng(24)
+    values = autoregression(rng, len(months), 0.15) + rng.normal(0, 0.02, len(months)).cumsum()
+    line = uw.fit_linear(pd.Series(values, months), harmonics=0).regression
+    brief = noise.fit_noise(line.series, line.matrix, line.residuals, [noise.PRIOR_MEANS[1]])
+    assert expit(brief.theta[0, 0]) < 0.8 and expit(line.noise.theta[0, 0]) > 0.95
+    assert line.noise.log_likelihood > brief.log_likelihood
 
 
 def test_an_added_feature_gives_the_same_fit_as_a_design_made_with_it():

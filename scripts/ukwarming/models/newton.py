@@ -4,13 +4,17 @@ A general optimiser would take several times as many evaluations. The last Hessi
 parameters' uncertainty, which is the Laplace approximation.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 MAX_STEPS = 50
 LONGEST_STEP = 1
+CLOSE_RIVAL = 3
+"""A later start is followed up only if its cost is less than this above the best minimum's."""
+SAME_COST = 0.01
+"""Two descents whose costs are this close are taken to have reached the same minimum."""
 PROBES = 1e-3 * np.array([(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1), (1, 1)])
 """Six offsets from a point, which are enough to fix a quadratic about it."""
 
@@ -39,10 +43,14 @@ class Minimum:
         """What the function would give at points nearby, from its quadratic approximation."""
         return _taylor_terms(points - self.last_probed) @ self.derivatives
 
+    @property
+    def cost(self) -> float:
+        return self.quantities_at(self.point[None])[0, 0]
+
 
 def minimise(
     function: Callable[[np.ndarray], np.ndarray],
-    start: np.ndarray,
+    starts: Sequence[np.ndarray],
     last_step: float,
     least_curvature: float,
 ) -> Minimum:
@@ -53,13 +61,28 @@ def minimise(
     function
         It takes points as rows, and gives a row for each. The first column is the cost. Any
         others are quantities that are wanted near the minimum.
-    start
-        The point to start from.
+    starts
+        The points to start from, with the likeliest first. The lowest minimum is returned.
     last_step
         A step this short is the last. The error left after it is about its square.
     least_curvature
         The cost is taken to curve upwards by at least this, so that every step goes downhill.
     """
+    best = _descend(function, starts[0], last_step, least_curvature)
+    for start in starts[1:]:
+        if function(start[None])[0, 0] < best.cost + CLOSE_RIVAL:
+            rival = _descend(function, start, last_step, least_curvature)
+            if rival.cost < best.cost - SAME_COST:
+                best = rival
+    return best
+
+
+def _descend(
+    function: Callable[[np.ndarray], np.ndarray],
+    start: np.ndarray,
+    last_step: float,
+    least_curvature: float,
+) -> Minimum:
     point, probed = start, function(start + PROBES)
     for _ in range(MAX_STEPS):
         # Differences are taken first, since the values are large and close together.

@@ -11,6 +11,7 @@ degrees of freedom. So a variance is always worked out three times: at the best 
 away along each axis of θ's uncertainty. Those are the three rows of every `variances` here.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -33,6 +34,8 @@ QUIETEST_MONTH = 0.01
 """A floor on a calendar month's scale, as a share of all months': July's frost never varies."""
 ROUNDING, SMALLEST_SCALE = 1e-7, 1e-9
 """The least noise, as a share of the largest value and outright: no finding may rest on less."""
+LONG_MEMORY = np.array([4.0, -2.0])
+"""A θ at which a small share of the variance lasts for years: φ is 0.98, and ρ is 0.12."""
 SMALL_STEP = 0.02
 """How far θ is moved along each axis of its uncertainty, in standard deviations."""
 LAST_STEP, LAST_QUICK_STEP = 0.05, 0.1
@@ -153,7 +156,7 @@ class Noise:
 
 
 def fit_noise(
-    series: Monthly, design: np.ndarray, residuals: np.ndarray, start: np.ndarray | None = None
+    series: Monthly, design: np.ndarray, residuals: np.ndarray, starts: Sequence[np.ndarray] = ()
 ) -> Noise:
     """Fit the noise by maximising its restricted likelihood (REML) times its prior.
 
@@ -165,8 +168,8 @@ def fit_noise(
         The design matrix X, with n rows and p columns, or any basis for its columns.
     residuals
         The residuals r of that fit.
-    start
-        The θ from which to make a thorough fit. Without it the fit is a quick one, which starts
+    starts
+        Each θ from which to make a thorough fit. With none the fit is a quick one, which starts
         from `whittle.first_guess` and usually takes one step. The widths of their intervals
         typically differ by under 0.1%.
 
@@ -196,11 +199,9 @@ def fit_noise(
         cost = deviance / 2 - _log_prior(thetas, series.step)
         return np.array([cost, log_det, log_squares]).T
 
-    last_step = LAST_STEP
-    if start is None:
-        start = whittle.first_guess(position, columns, PRIOR_MEANS[series.step], PRIOR_SD)
-        last_step = LAST_QUICK_STEP
-    minimum = minimise(cost_and_its_parts, start, last_step, least_curvature=0.5 / PRIOR_SD**2)
+    last_step = LAST_STEP if starts else LAST_QUICK_STEP
+    starts = starts or [whittle.first_guess(position, columns, PRIOR_MEANS[series.step], PRIOR_SD)]
+    minimum = minimise(cost_and_its_parts, starts, last_step, least_curvature=0.5 / PRIOR_SD**2)
     theta = np.vstack([minimum.point, minimum.point + SMALL_STEP * minimum.axes.T])
     _, log_det, log_squares = minimum.quantities_at(theta).T
     full_deviance = n * (log_squares[0] + np.log(2 * np.pi * np.e / n)) + log_det[0]
@@ -213,6 +214,15 @@ def fit_noise(
         log_likelihood=-full_deviance / 2 - np.log(scales).sum(),
         errors=series.errors,
     )
+
+
+def usual_starts(step: int) -> list[np.ndarray]:
+    """Where a thorough fit starts if nothing is known, for a series with this many months a step.
+
+    The difference between two stations may have both brief weather and slow wandering. The cost
+    then has a minimum for each, and the slow one gives intervals that are several times as wide.
+    """
+    return [PRIOR_MEANS[step], LONG_MEMORY] if step == 1 else [PRIOR_MEANS[step]]
 
 
 def _monthly_scales(month: np.ndarray, residuals: np.ndarray) -> np.ndarray:

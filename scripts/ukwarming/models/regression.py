@@ -15,7 +15,7 @@ from ukwarming.errors import CannotFit
 from ukwarming.models.design import Design, DesignMatrix, Features, Term
 from ukwarming.models.display import Result
 from ukwarming.models.estimates import Curve, Estimate, f_statistic, joint_p
-from ukwarming.models.noise import PRIOR_MEANS, Noise, fit_noise
+from ukwarming.models.noise import Noise, fit_noise, usual_starts
 from ukwarming.models.series import Monthly
 
 Contrast: TypeAlias = dict[str, float]
@@ -68,10 +68,13 @@ class Regression:
 
     @cached_property
     def noise(self) -> Noise:
-        start = None
-        if not self.quick:
-            start = self.simpler.noise.theta[0] if self.simpler else PRIOR_MEANS[self.series.step]
-        return fit_noise(self.series, self.factors.basis, self.residuals, start)
+        if self.quick:
+            starts = []
+        elif self.simpler:
+            starts = [self.simpler.noise.theta[0]]
+        else:
+            starts = usual_starts(self.series.step)
+        return fit_noise(self.series, self.factors.basis, self.residuals, starts)
 
     def estimate(self, contrast: Contrast | str) -> Estimate:
         """One coefficient, by name, or a sum of multiples of several."""
