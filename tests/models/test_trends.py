@@ -85,6 +85,12 @@ def test_annual_series_fit(index):
             monthly_only(YEARLY.set_axis(index))
 
 
+def test_an_annual_model_is_not_charged_for_twelve_monthly_scales():
+    monthly, annual = (uw.fit_linear(s).regression for s in (monthly_series(0), YEARLY))
+    assert selection.criteria(monthly).parameters == 6 + 12 + 2
+    assert selection.criteria(annual).parameters == 2 + 1 + 2
+
+
 def test_an_annual_fit_predicts_years_only():
     fit = uw.fit_linear(YEARLY)
     assert fit.predict(range(2030, 2050, 10))["value"].diff()[2040] == pytest.approx(fit.rate.value)

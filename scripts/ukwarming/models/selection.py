@@ -13,8 +13,6 @@ from ukwarming.models.regression import Regression
 from ukwarming.models.series import Monthly
 
 HELD_OUT_YEARS, FOLDS = 10, 3
-NOISE_PARAMETERS = 14
-"""Twelve monthly scales, φ and ρ."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,8 @@ class Criteria:
 
 def criteria(model: Regression) -> Criteria:
     """AIC and BIC, from the noise model's full likelihood. A knot counts as a parameter."""
-    parameters = len(model.features) + NOISE_PARAMETERS
+    noise_parameters = model.series.months_a_year + 2  # A scale for each calendar month, φ and ρ.
+    parameters = len(model.features) + noise_parameters
     if "change" in model.features:
         parameters += 1
     deviance = -2 * model.noise.log_likelihood
