@@ -51,13 +51,6 @@ def test_rain_is_totalled_and_its_change_is_also_a_percentage():
     assert year.percent.value == pytest.approx(100 * (year.now / year.then - 1))
 
 
-def test_a_percentage_of_normal_starts_from_100():
-    fit = fit_then_and_now(Monthly.of(RAIN).percent_of_normal(), kind="percentage")
-    for season in fit.seasons.values():
-        assert season.then == pytest.approx(100)
-        assert season.percent.value == pytest.approx(season.change.value)
-
-
 def test_the_weights_give_the_same_changes():
     series = Monthly.of(SERIES)
     fit = fit_then_and_now(series)
@@ -92,6 +85,13 @@ def test_intervals_cover_the_true_change(noise):
 def test_a_record_that_lacks_either_period_is_refused(series, cause):
     with pytest.raises(CannotFit, match=cause):
         fit_then_and_now(series)
+
+
+def test_then_and_now_may_share_some_years_but_not_most_of_the_baseline():
+    assert fit_then_and_now(SERIES, (1991, 2020)).recent == (2015, 2024)
+    for baseline in (2015, 2019), (2020, 2023), (2011, 2020):
+        with pytest.raises(CannotFit, match="hold most of"):
+            fit_then_and_now(SERIES, baseline)
 
 
 def test_an_annual_series_has_no_seasons():

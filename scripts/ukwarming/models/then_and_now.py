@@ -11,12 +11,12 @@ from typing import Literal
 import numpy as np
 
 from ukwarming.defaults import BASELINE
-from ukwarming.errors import CannotFit, InputError
+from ukwarming.errors import CannotFit
 from ukwarming.models.display import Result
 from ukwarming.models.estimates import Estimate
 from ukwarming.models.noise import Noise, fit_noise
 from ukwarming.models.series import BASELINE_SHARE, RECENT_YEARS, Monthly, Series, Years
-from ukwarming.months import year_of
+from ukwarming.months import year_of, years_label
 
 SEASON_MONTHS = {
     "year": tuple(range(12)),
@@ -26,8 +26,6 @@ SEASON_MONTHS = {
     "autumn": (8, 9, 10),
 }
 """The calendar months of each season in the northern hemisphere, with 0 for January."""
-
-Kind = Literal["temperature", "total", "percentage"]
 
 
 @dataclass(frozen=True)
@@ -60,7 +58,7 @@ class ThenAndNowFit(Result):
 def fit_then_and_now(
     series: Series,
     baseline: Years = BASELINE,
-    kind: Kind = "temperature",
+    kind: Literal["temperature", "total"] = "temperature",
     recent: Years | None = None,
 ) -> ThenAndNowFit:
     """Compare the baseline with the last ten full years, for the year and each season.
@@ -73,7 +71,6 @@ def fit_then_and_now(
         The first and last years of "then".
     kind
         ``"temperature"`` averages a season's months. ``"total"`` adds them up, as for rain in mm.
-        ``"percentage"`` averages months that are percentages of normal.
     recent
         The first and last years of "now". The default is `last_full_years` of the series.
 
@@ -85,7 +82,8 @@ def fit_then_and_now(
     Raises
     ------
     CannotFit
-        If either period lacks over a fifth of any calendar month, or "now" is not the later.
+        If either period lacks over a fifth of any calendar month, or "now" is not clearly the
+        later: it must end after the baseline does, and start in its second half or after it.
 
     Examples
     --------
@@ -94,13 +92,13 @@ def fit_then_and_now(
     """
     monthly = Monthly.of(series)
     monthly.require_months("the change in each season")
-    if kind not in ("temperature", "total", "percentage"):
-        raise InputError(f"kind must be 'temperature', 'total' or 'percentage', not {kind!r}")
     monthly.require_years(RECENT_YEARS, "then and now")
     recent = recent or last_full_years(monthly.index[-1])
     if recent[1] <= baseline[1]:
         raise CannotFit(f"its last full year, {recent[1]}, is no later than the baseline's")
-    monthly = monthly.between(min(baseline[0], recent[0]), recent[1])
+    if recent[0] <= (baseline[0] + baseline[1]) / 2:
+        raise CannotFit(f"its last ten full years hold most of {years_label(baseline)}")
+    monthly = monthly.between(baseline[0], recent[1])
 
     then_weights = period_weights(monthly.index, baseline)
     now_weights = period_weights(monthly.index, recent)
@@ -114,7 +112,7 @@ def fit_then_and_now(
     seasons = {}
     for name, before, after, variance in zip(SEASON_MONTHS, then, now, variances.T):
         change = noise.estimate(after - before, variance)
-        has_percent = kind != "temperature" and before > 0
+        has_percent = kind == "total" and before > 0
         percent = change.scaled(float(100 / before)) if has_percent else None
         seasons[name] = SeasonChange(float(before), float(after), change, percent)
     return ThenAndNowFit(baseline, recent, seasons, monthly.unit)
