@@ -71,10 +71,6 @@ def test_an_added_feature_gives_the_same_fit_as_a_design_made_with_it():
 
 
 def test_confounded_features_are_named():
-    series = Monthly.of(GAPPY)
-    terms = design.Design().plus(design.line, 2000).plus(design.calendar_months, None)
-    with pytest.raises(uw.CannotFit, match=r"data constant, January, .* December depend"):
-        regress(series, terms)
     julys = monthly_series(0)[6::12]
     with pytest.raises(uw.CannotFit, match="constant, sin1, cos1, sin2, cos2 depend"):
         uw.fit_linear(julys)

@@ -36,6 +36,10 @@ def test_standardised_weights_and_f_tests():
         uw.fit_piecewise(SERIES).f_test("change")
 
 
+def test_an_estimate_scaled_by_a_negative_number_keeps_its_bounds_in_order():
+    assert uw.Estimate(2, 0.5, 1, 3, 0.01).scaled(-10) == uw.Estimate(-20, 5, -30, -10, 0.01)
+
+
 def test_results_keep_the_series_own_labels():
     dated = SERIES.to_timestamp(how="end").tz_localize("UTC")
     fit = uw.fit_linear(dated[::-1])

@@ -49,6 +49,12 @@ def test_a_faster_winter_is_found():
     assert fit.p < 0.001 and fit.winter.covers(1.2) and fit.summer.high < 0.5
 
 
+def test_seasonal_rates_need_every_calendar_month():
+    series = monthly_series(0)
+    with pytest.raises(uw.CannotFit, match="all 12 months, and it has 11"):
+        uw.fit_seasons(series[series.index.month != 1])
+
+
 def test_seasons_without_frost_have_no_trend():
     frost = next(simulate.network(1)).monthly["af"]
     fit = uw.fit_seasons(frost * ~frost.index.month.isin([6, 7, 8]))

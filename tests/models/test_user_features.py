@@ -64,7 +64,7 @@ def test_an_annual_feature_serves_each_month_of_its_year():
     ("features", "reason"),
     [
         (FEATURES.assign(later=~FEATURES["step"]), "constant, step, later depend"),
-        (FEATURES.assign(never=0), "data never depend"),
+        (FEATURES.assign(never=0), "'never' is zero throughout"),
         (FEATURES.assign(months=range(len(MONTHS))), "rate, months depend"),
         (FEATURES.assign(bend=(MONTHS.asi8 - 239.5).clip(0)), "bend, change depend"),
         (FEATURES.rename(columns={"step": "rate"}), "already a feature called 'rate'"),

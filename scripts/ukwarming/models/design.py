@@ -109,7 +109,7 @@ def harmonics(time: np.ndarray, pairs: int) -> Features:
     return {name: np.where(abs(wave) > 1e-9, wave, 0) for name, wave in waves.items()}
 
 
-def indicators(codes: np.ndarray, names: Sequence[str], baseline: str | None) -> Features:
+def indicators(codes: np.ndarray, names: Sequence[str], baseline: str) -> Features:
     """A feature of 0 and 1 for each category but the baseline, which the others are set against.
 
     `codes` holds each observation's position in `names`.
@@ -119,9 +119,9 @@ def indicators(codes: np.ndarray, names: Sequence[str], baseline: str | None) ->
     }
 
 
-def calendar_months(time: np.ndarray, baseline: str | None = "January") -> Features:
-    """An indicator for each calendar month but the baseline."""
-    return indicators(_calendar_month(time), MONTH_NAMES, baseline)
+def calendar_months(time: np.ndarray) -> Features:
+    """An indicator for each calendar month but January."""
+    return indicators(_calendar_month(time), MONTH_NAMES, baseline="January")
 
 
 def seasonal_rates(time: np.ndarray, centre: int) -> Features:
@@ -156,9 +156,13 @@ class DesignMatrix:
         # The diagonal has what is left of each feature after regressing it on the earlier ones.
         lengths = np.sqrt(np.vecdot(triangle.T, triangle.T))
         if len(matrix) < len(features) or (abs(triangle.diagonal()) <= CONFOUNDED * lengths).any():
-            names = ", ".join(compress(features, _confounded(triangle / lengths.clip(1e-100))))
+            names = list(compress(features, _confounded(triangle / lengths.clip(1e-100))))
+            if len(names) == 1:
+                raise CannotFit(
+                    f"feature {names[0]!r} is zero throughout, so it can have no weight"
+                )
             raise CannotFit(
-                f"confounded features: on these data {names} depend on each other, "
+                f"confounded features: on these data {', '.join(names)} depend on each other, "
                 "so their weights cannot be told apart"
             )
         matrix.flags.writeable = basis.flags.writeable = False  # Many fits may share them.

@@ -66,10 +66,9 @@ class Estimate:
         return cls(float(value), float(se), float(low), float(high), float(p))
 
     def scaled(self, by: float) -> "Estimate":
-        """The same estimate in another unit. `by` must be positive."""
-        return replace(
-            self, value=by * self.value, se=by * self.se, low=by * self.low, high=by * self.high
-        )
+        """The same estimate times a number, as for another unit."""
+        low, high = sorted([by * self.low, by * self.high])
+        return replace(self, value=by * self.value, se=abs(by) * self.se, low=low, high=high)
 
     def through(self, rising: Callable[[np.ndarray], np.ndarray]) -> "Estimate":
         """The same estimate on another scale, given an increasing function such as `np.exp`."""

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 import numpy as np
 
+from ukwarming.errors import CannotFit
 from ukwarming.models import design
 from ukwarming.models.display import Result
 from ukwarming.models.estimates import Estimate
@@ -61,6 +62,8 @@ def fit_seasons(series: Series) -> SeasonsFit:
     monthly = Monthly.of(series)
     monthly.require_months("seasonal rates")
     monthly.require_years(MIN_YEARS, "seasonal rates")
+    if monthly.months_a_year < 12:
+        raise CannotFit(f"seasonal rates need all 12 months, and it has {monthly.months_a_year}")
     centre = design.centre_year(monthly.time)
     terms = (
         design.Design()
@@ -71,8 +74,8 @@ def fit_seasons(series: Series) -> SeasonsFit:
     model = regress(monthly, terms, quick=True)
     # "rate" is winter's, and each other season's weight is its difference from that.
     others = ["spring", "summer", "autumn"]
-    rates = model.estimates(["rate", *({"rate": 1.0, season: 1.0} for season in others)])
-    winter, spring, summer, autumn = rates
+    sums = [{"rate": 1.0, season: 1.0} for season in others]
+    winter, spring, summer, autumn = model.estimates(["rate", *sums])
     return SeasonsFit(winter, spring, summer, autumn, model.f_test(others).p, monthly.unit)
 
 
