@@ -33,7 +33,6 @@ SMALLER_ALLOWANCE = 0.12
 """°C. The least of the figures that `natural_spread` gives, which owe nothing to these cases."""
 METHODS = [
     "Global temperature",
-    "The same, smoothed with hindsight",
     "One for one with the globe",
     "The record's line",
     "The last 30 years' line",
@@ -56,11 +55,10 @@ def one_case(series: Monthly, globe: GlobalWarming, last_year: int) -> dict[str,
     def extended_line(part: Monthly) -> float:
         return np.mean(uw.fit_linear(part).regression.predict(later.time) - normals)
 
-    # The first method smooths the globe as it could have been smoothed at the time.
+    # The globe is smoothed as it could have been at the time.
     outlook = fit_per_degree(past, globe.until(last_year), baseline).at(warming)
     predictions = [
         outlook.value,
-        fit_per_degree(past, globe, baseline).at(warming).value,
         warming - globe.annual.between(*baseline).values.mean(),
         extended_line(past),
         extended_line(past.between(*baseline)),
@@ -79,12 +77,8 @@ def back_test(series: list[Monthly], globe: GlobalWarming) -> pd.DataFrame:
     return pd.DataFrame(case for case in cases if case)
 
 
-def root_mean_square(values: pd.Series) -> float:
-    return float(np.sqrt(np.mean(values**2)))
-
-
 def summary(cases: pd.DataFrame) -> dict[str, float]:
-    errors = {method: root_mean_square(cases[method]) for method in METHODS}
+    errors = {method: selection.root_mean_square(list(cases[method])) for method in METHODS}
 
     def covered_with(allowance: float) -> float:
         margins = critical_t(np.inf) * np.hypot(cases["fit se"], allowance)
@@ -162,8 +156,8 @@ def main(shared: str = "../shared") -> None:
     area_cases = back_test(list(areas.values()), globe)
     record_cases = back_test([station.series("tmean") for station in stations], globe)
     cases = {
-        "Areas": area_cases[area_cases["years fitted"] >= OUTLOOK_MIN_YEARS],
-        "Areas, short ones too": area_cases,
+        "Long areas": area_cases[area_cases["years fitted"] >= OUTLOOK_MIN_YEARS],
+        "All areas": area_cases,
         "Long records": record_cases[record_cases["years fitted"] >= OUTLOOK_MIN_YEARS],
         "Short records": record_cases[record_cases["years fitted"] < OUTLOOK_MIN_YEARS],
         "The UK": back_test([uk], globe),
@@ -175,7 +169,7 @@ def main(shared: str = "../shared") -> None:
         f"Fits, with the globe at {globe.now:.2f} °C": todays_fits(examples, globe),
         "The UK's four models": four_models(uk, globe),
         "Back-test": pd.DataFrame({name: summary(some) for name, some in cases.items()}),
-        "The areas, by the last year fitted": by_year(cases["Areas"]),
+        "The long areas, by the last year fitted": by_year(cases["Long areas"]),
         "Central England's 20-year means": natural_spread(central_england),
     }
     for title, table in tables.items():

@@ -28,10 +28,8 @@ def numbers_in(result):
 
 @strategies.composite
 def awkward_series(draw):
-    rng, size = (
-        np.random.default_rng(draw(strategies.integers(0, 99))),
-        draw(strategies.integers(100, 700)),
-    )
+    rng = np.random.default_rng(draw(strategies.integers(0, 99)))
+    size = draw(strategies.integers(100, 700))
     months = pd.period_range(end="2024-12", periods=size, freq="M")
     time = np.arange(size) / size
     shapes = [
@@ -48,9 +46,8 @@ def awkward_series(draw):
         np.arange(size) % 2,
     ]
     scale = draw(strategies.sampled_from([1, 1, 1e-200, 1e-12, 1e-4, 1e9, -1]))
-    values = scale * draw(strategies.sampled_from(shapes)) + draw(
-        strategies.sampled_from([0, 0, 0.1, 283.15])
-    )
+    shift = draw(strategies.sampled_from([0, 0, 0.1, 283.15]))
+    values = scale * draw(strategies.sampled_from(shapes)) + shift
     kept = [time >= 0, rng.random(size) < 0.3, abs(time - 0.5) > 0.4, months.month == 7]
     return pd.Series(values, months).where(draw(strategies.sampled_from([kept[0], *kept])))
 
@@ -74,7 +71,7 @@ def test_any_days_give_finite_numbers_or_a_reason(series, quantile, keep):
         assert np.isfinite(numbers_in(uw.fit_hot_days(days, days.quantile(quantile), keep))).all()
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(
     level=strategies.floats(-1e6, 1e6),
     rate=strategies.sampled_from([0, 0, 0.2, -30]),

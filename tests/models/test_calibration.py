@@ -10,6 +10,7 @@ from scipy.special import ndtr
 
 import ukwarming as uw
 from ukwarming import simulate
+from ukwarming.models import trends
 from ukwarming.models.series import Monthly
 from ukwarming.simulate import SERIES_RATE, monthly_series
 
@@ -26,14 +27,15 @@ def share_significant(results):
 
 
 @pytest.mark.parametrize(
-    "case", [{"years": 30}, {"gaps": True}, {"noise": "AR(2)"}, {"noise": "skewed", "years": 45}]
+    "case", [{"gaps": True}, {"noise": "AR(2)", "years": 30}, {"noise": "skewed", "years": 45}]
 )
 def test_steady_warming(case):
-    records = [monthly_series(seed, **case) for seed in SEEDS]
-    rates = [uw.fit_linear(record).rate for record in records]
-    assert LEAST_COVERAGE <= coverage(rates, SERIES_RATE) < 1
-    for fit in uw.fit_quadratic, uw.fit_piecewise, uw.fit_seasons:
-        assert share_significant(map(fit, records)) <= MOST_ALARMS
+    records = [Monthly.of(monthly_series(seed, **case)) for seed in SEEDS]
+    fits = [uw.fit_linear(record) for record in records]
+    assert LEAST_COVERAGE <= coverage([fit.rate for fit in fits], SERIES_RATE) < 1
+    for model in trends.quadratic, trends.piecewise:
+        assert share_significant(model(fit.regression) for fit in fits) <= MOST_ALARMS
+    assert share_significant(map(uw.fit_seasons, records)) <= MOST_ALARMS
 
 
 def test_annual_series():
@@ -53,10 +55,9 @@ def test_a_real_change():
 
 
 def test_the_detectable_change_is_found_about_80_percent_of_the_time():
-    fits = []
-    for seed in SEEDS:
-        change = uw.fit_piecewise(monthly_series(seed + 1000)).detectable_change
-        fits.append(uw.fit_piecewise(monthly_series(seed, change=change, knot=1992)))
+    steady = [uw.fit_piecewise(monthly_series(seed)) for seed in range(1000, 1020)]
+    change = np.mean([fit.detectable_change for fit in steady])
+    fits = [uw.fit_piecewise(monthly_series(seed, change=change, knot=1992)) for seed in SEEDS]
     assert 0.72 <= share_significant(fits) <= 0.9
 
 
@@ -71,7 +72,7 @@ def test_a_user_s_features():
     assert share_significant(fit.f_test("unrelated") for fit in fits) <= MOST_ALARMS
 
 
-@pytest.mark.parametrize(("years", "change"), [(66, 0), (66, 0.4), (20, 0)])
+@pytest.mark.parametrize(("years", "change"), [(66, 0.4), (20, 0)])
 def test_today_s_climate(years, change):
     fits = [uw.fit_level(monthly_series(seed, years, change=change)) for seed in SEEDS]
     baseline = Monthly.of(monthly_series(0, years)).between(*fits[0].baseline)

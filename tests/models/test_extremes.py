@@ -16,10 +16,6 @@ SERIES = monthly_series(0)
 MAXIMA = simulate.daily_maxima(0)
 
 
-def real_months(name):
-    return uw.read_station(shared(f"data/stations-2025-09/{name}data.txt")).monthly
-
-
 def approx_interval(estimate):
     return pytest.approx((estimate.value, estimate.low, estimate.high))
 
@@ -61,9 +57,8 @@ def test_frost_now_and_then_come_from_their_own_decades():
     usual = 10 * np.exp(-0.015 * (months.year.to_numpy() - 1975).clip(0)) * (months.month < 5)
     fit = uw.fit_frost(pd.Series(usual, months))
     assert (fit.days_then.value, fit.days_now.value) == pytest.approx((40, 19.2), abs=0.2)
-    assert point_of(fit.curve, 0) == approx_interval(fit.days_then) and point_of(
-        fit.curve, -1
-    ) == approx_interval(fit.days_now)
+    assert point_of(fit.curve, 0) == approx_interval(fit.days_then)
+    assert point_of(fit.curve, -1) == approx_interval(fit.days_now)
 
 
 def test_frost_that_has_stopped_is_near_zero_now():
@@ -81,7 +76,8 @@ def test_real_frost_now_matches_the_last_ten_winters():
             recent = fit.winters.tail(10)
             misses.append(fit.trend.at(np.mean(recent.index))[0].value - recent.mean())
     assert abs(np.mean(misses)) < 1
-    assert uw.fit_frost(real_months("armagh")["af"]).days_now.value == pytest.approx(27.6, abs=3)
+    armagh = uw.read_station(shared("data/stations-2025-09/armaghdata.txt"))
+    assert uw.fit_frost(armagh.monthly["af"]).days_now.value == pytest.approx(27.6, abs=3)
 
 
 def test_thresholds_are_weibull_quantiles():

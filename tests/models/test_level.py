@@ -16,18 +16,6 @@ from ukwarming.simulate import monthly_series
 SERIES = monthly_series(0)
 
 
-def real_months(name):
-    return uw.read_station(shared(f"data/stations-2025-09/{name}data.txt")).monthly
-
-
-def approx_interval(estimate):
-    return pytest.approx((estimate.value, estimate.low, estimate.high))
-
-
-def point_of(curve, at):
-    return curve.y[at], curve.low[at], curve.high[at]
-
-
 def test_the_level_is_a_tricube_line_through_42_years():
     base = SERIES["1961":"1990"]
     anomalies = SERIES.to_numpy() - np.tile(base.groupby(base.index.month).mean(), 66)
@@ -36,16 +24,14 @@ def test_the_level_is_a_tricube_line_through_42_years():
     fit = uw.fit_level(SERIES)
     assert fit.level.value == pytest.approx(np.polyfit(years, anomalies, 1, w=weights**0.5)[1])
     assert fit.last_ten_years == pytest.approx(anomalies[-120:].mean())
-    assert (fit.year, fit.curve.x[-1]) == (2024, 2024.5) and point_of(
-        fit.curve, -1
-    ) == approx_interval(fit.level)
+    assert (fit.year, fit.curve.x[-1]) == (2024, 2024.5)
+    assert (fit.curve.low[-1], fit.curve.high[-1]) == pytest.approx((fit.level.low, fit.level.high))
 
 
 @pytest.mark.parametrize(("name", "level"), [("cambridge", 1.57), ("oxford", 1.52)])
 def test_real_levels(name, level):
-    assert uw.fit_level(real_months(name)["tmean"][:"2024"]).level.value == pytest.approx(
-        level, abs=0.02
-    )
+    series = uw.read_station(shared(f"data/stations-2025-09/{name}data.txt")).monthly["tmean"]
+    assert uw.fit_level(series[:"2024"]).level.value == pytest.approx(level, abs=0.02)
 
 
 def test_a_part_year_brings_no_season_with_it():

@@ -19,7 +19,6 @@ FEATURES = pd.DataFrame(
 MOVED = (SERIES + FEATURES["step"] + 0.5 * FEATURES["index"]).dropna()
 TRENDS = uw.fit_linear, uw.fit_quadratic, uw.fit_piecewise
 YEARLY = monthly_series(0).groupby(lambda month: month.year).mean()
-GAPPY = monthly_series(1, years=35, gaps=True)
 
 
 def test_standardised_weights_and_f_tests():
@@ -58,9 +57,9 @@ def test_results_carry_their_unit():
 
 
 def test_results_print_readably():
-    assert "95% interval" in repr(uw.fit_piecewise(GAPPY)) and "array" not in repr(
-        uw.fit_linear(GAPPY)
-    )
+    for fit in TRENDS:
+        text = repr(fit(SERIES))
+        assert "95% interval" in text and "array" not in text
 
 
 def test_a_notebook_s_table_holds_the_user_s_text_as_text():

@@ -59,23 +59,11 @@ class FormulaFit(TrendFit):
         return super().f_test(*expanded)
 
     def predict(self, index: Labels | pd.DataFrame) -> pd.DataFrame:
-        """Give the expected value for some months, or for years if the data are annual.
+        """Give the expected `value` for some months or years, with its `low` and `high`.
 
-        Parameters
-        ----------
-        index
-            The months or years, for which any other columns are looked up in the data that were
-            fitted. To supply other values of those, give a DataFrame on such an index.
-
-        Returns
-        -------
-        pandas.DataFrame
-            `value`, and its 95% interval from `low` to `high`. The interval is that of the
-            climate, so any one month's weather will scatter far more widely.
-
-        Examples
-        --------
-        >>> fit.predict(pd.period_range("2030-01", periods=12, freq="M"))
+        The 95% interval is that of the climate, and leaves out any one month's weather. The
+        formula's columns are looked up in the data that were fitted. To supply other values of
+        them, give a DataFrame with a row for each month or year.
         """
         if isinstance(index, pd.DataFrame):
             labels, months = self._months_to_predict(index.index)

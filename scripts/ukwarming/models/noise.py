@@ -84,6 +84,16 @@ class Noise:
     errors: np.ndarray | None = None
     """The series' errors besides the weather, as in `Monthly`. They add to every covariance."""
 
+    @cached_property
+    def persistent(self) -> np.ndarray:
+        """σ²ρ, the variance of the AR(1) part, at each row of `theta`."""
+        return self.variance * expit(self.theta[:, 1])
+
+    @cached_property
+    def white(self) -> np.ndarray:
+        """σ²(1 − ρ), the rest of the variance."""
+        return self.variance - self.persistent
+
     def apply(self, vectors: np.ndarray) -> np.ndarray:
         """The observations' covariance matrix, at the best θ, times each column."""
         product = self.apply_weather(vectors)
@@ -133,16 +143,6 @@ class Noise:
         """The correlation between values that are this many steps apart, for lags of 1 or more."""
         phi, rho = expit(self.theta[0])
         return rho * phi**lags
-
-    @cached_property
-    def persistent(self) -> np.ndarray:
-        """σ²ρ, the variance of the AR(1) part, at each row of `theta`."""
-        return self.variance * expit(self.theta[:, 1])
-
-    @cached_property
-    def white(self) -> np.ndarray:
-        """σ²(1 − ρ), the rest of the variance."""
-        return self.variance - self.persistent
 
     def _times_r(self, vectors: np.ndarray, at: int) -> np.ndarray:
         """R times each column, at that row of `theta`. To solve with R⁻¹ is to multiply by R."""

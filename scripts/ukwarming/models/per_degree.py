@@ -4,7 +4,6 @@ Global warming is a smooth curve through annual global temperature, measured fro
 fit describes an association, and attributes nothing to any cause. See docs/world.md.
 """
 
-import math
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
@@ -19,9 +18,10 @@ from ukwarming.models.estimates import Curve, Estimate
 from ukwarming.models.level import LevelFit, fit_level
 from ukwarming.models.local_line import smoother
 from ukwarming.models.regression import Regression, regress
-from ukwarming.models.selection import HELD_OUT_YEARS, folds, forecast_misses
+from ukwarming.models.selection import HELD_OUT_YEARS, folds, forecast_misses, root_mean_square
 from ukwarming.models.series import Monthly, Series, Years
 from ukwarming.models.trend_fit import TrendFit
+from ukwarming.months import years_label
 
 PREINDUSTRIAL = (1850, 1900)
 """The years from which global warming is measured, as it is for the limits of 1.5 and 2 °C."""
@@ -47,6 +47,8 @@ class GlobalWarming:
 
     annual: Monthly
     """Each year's own temperature, before smoothing."""
+    _until: dict[int, "GlobalWarming"] = field(default_factory=dict, init=False, repr=False)
+    """The results of `until`, which every station asks for."""
 
     @classmethod
     def of(cls, globe: "pd.Series | GlobalWarming") -> "GlobalWarming":
@@ -96,13 +98,9 @@ class GlobalWarming:
 
     def until(self, year: int) -> "GlobalWarming":
         """The curve as it would have been drawn at the end of that year."""
-        if year not in self._earlier:
-            self._earlier[year] = GlobalWarming(self.annual.between(last=year))
-        return self._earlier[year]
-
-    @cached_property
-    def _earlier(self) -> dict[int, "GlobalWarming"]:
-        return {}
+        if year not in self._until:
+            self._until[year] = GlobalWarming(self.annual.between(last=year))
+        return self._until[year]
 
 
 @dataclass(frozen=True, repr=False)
@@ -186,7 +184,7 @@ class PerDegreeFit(TrendFit):
             globe_then = self.globe.until(last_year - fold * HELD_OUT_YEARS)
             model = _regress(past, globe_then, self.harmonics, years_ahead=HELD_OUT_YEARS)
             misses += forecast_misses(model, later)
-        return float(np.sqrt(np.mean(np.square(misses)))) if misses else math.nan
+        return root_mean_square(misses)
 
     def _from_baseline(self, warming: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The link's value at each global warming, less the baseline's mean, and its variances.
@@ -274,7 +272,7 @@ def fit_since_late_1800s(series: Series) -> LevelFit:
     """
     monthly = Monthly.of(series)
     if monthly.baseline_part(LATE_1800S) is None:
-        raise CannotFit("it does not cover {}–{}".format(*LATE_1800S))
+        raise CannotFit(f"it does not cover {years_label(LATE_1800S)}")
     return fit_level(monthly, LATE_1800S)
 
 

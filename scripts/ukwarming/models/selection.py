@@ -54,10 +54,7 @@ def held_out_errors(series: Monthly, harmonics: int) -> dict[str, float]:
         misses["linear"] += forecast_misses(line, later)
         misses["quadratic"] += forecast_misses(trends.with_curve(line), later)
         misses["piecewise"] += forecast_misses(bent, later)
-    return {
-        name: float(np.sqrt(np.mean(np.square(found)))) if found else math.nan
-        for name, found in misses.items()
-    }
+    return {name: root_mean_square(found) for name, found in misses.items()}
 
 
 def folds(series: Monthly) -> Iterator[tuple[Monthly, Monthly]]:
@@ -80,3 +77,8 @@ def forecast_misses(model: Regression, later: Monthly) -> list[float]:
     """The observed mean less the model's forecast, for each nearly whole year of `later`."""
     _, misses = replace(later, values=later.values - model.predict(later.time)).annual_means()
     return misses.tolist()
+
+
+def root_mean_square(misses: list[float]) -> float:
+    """NaN if there are none."""
+    return float(np.sqrt(np.mean(np.square(misses)))) if misses else math.nan

@@ -15,7 +15,7 @@ from ukwarming.defaults import BASELINE
 from ukwarming.errors import CannotFit, InputError
 from ukwarming.models import inputs
 from ukwarming.models.carried_errors import ATTRS_KEY, CarriedErrors, OriginalColumn, carrying
-from ukwarming.months import EPOCH, month_label, year_of
+from ukwarming.months import EPOCH, month_label, year_of, years_label
 
 Years: TypeAlias = tuple[int, int]
 """A span of years: the first and the last, both included."""
@@ -185,8 +185,7 @@ class Monthly:
     def warn_unless_covered(self, baseline: Years) -> None:
         """Warn if other years stand in for the baseline, since a plain Series cannot say so."""
         if len(self) and not self.baseline_part(baseline):
-            wanted = "{}–{}".format(*baseline)
-            used = "{}–{}".format(*self.baseline_years(baseline))
+            wanted, used = years_label(baseline), years_label(self.baseline_years(baseline))
             message = f"The series does not cover {wanted}, so it is measured from {used}"
             warnings.warn(message, stacklevel=3)
 

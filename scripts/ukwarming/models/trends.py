@@ -1,7 +1,7 @@
 """Linear, quadratic and piecewise trends, each with a seasonal cycle. Rates are per decade.
 
-The `fit_` functions are for users. The workflow calls `straight_line` once for a series, and passes
-that regression to `linear`, `quadratic` and `piecewise`.
+Each `fit_` function starts from a series. To fit several models to one series, call `straight_line`
+once, and pass that regression to `linear`, `quadratic` and `piecewise`.
 """
 
 from collections.abc import Callable

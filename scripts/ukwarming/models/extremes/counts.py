@@ -72,8 +72,8 @@ class Counts:
     def ratio(self) -> Estimate:
         """The factor by which the count, or the odds, changed in an average decade."""
         centre, equal_weights = self.years.mean(keepdims=True), np.ones((1, len(self.years)))
-        (line,), (errors,), (df,) = self._fit_lines(centre, equal_weights, extra_events=0)
-        return Estimate.from_se(line[SLOPE], errors[SLOPE], df).through(np.exp)
+        (line,), (se,), (df,) = self._fit_lines(centre, equal_weights, extra_events=0)
+        return Estimate.from_se(line[SLOPE], se[SLOPE], df).through(np.exp)
 
     def at(self, *years: float) -> list[Estimate]:
         """The expected count, or share, in each of these years, from the local line."""
@@ -88,15 +88,15 @@ class Counts:
     def _local_lines(self, years: np.ndarray) -> Curve:
         weights = nearness(self.years, years)
         if len(self.year) == len(self.years):
-            lines, errors, df = self._fit_lines(years, weights, EXTRA_EVENTS)
+            lines, se, df = self._fit_lines(years, weights, EXTRA_EVENTS)
         else:
             # Days are so many that it is quicker to fit each line to its own window, in turn.
             fits = [
                 self._in_years(row > 0)._fit_lines(centre, row[None, row > 0], EXTRA_EVENTS)
                 for centre, row in zip(years[:, None], weights)
             ]
-            lines, errors, df = map(np.concatenate, zip(*fits))
-        level, margin = lines[:, LEVEL], critical_t(df) * errors[:, LEVEL]
+            lines, se, df = map(np.concatenate, zip(*fits))
+        level, margin = lines[:, LEVEL], critical_t(df) * se[:, LEVEL]
         levels = np.array([level, level - margin, level + margin])
         expected_in_a_year = self.family.mean(levels[..., None] + self.whole_year).sum(axis=-1)
         return Curve(years, *expected_in_a_year)
@@ -137,8 +137,8 @@ class Counts:
         first_rows = self.year.searchsorted(self.years)
         misses = np.add.reduceat(self.trials * (self.observed - mean), first_rows, axis=1)
         variances = np.add.reduceat(self.trials * self.family.variance(mean), first_rows, axis=1)
-        errors, df = self._standard_errors(lines, year_weights, misses, variances.clip(1e-12))
-        return coefficients, errors, df
+        se, df = self._standard_errors(lines, year_weights, misses, variances.clip(1e-12))
+        return coefficients, se, df
 
     def _standard_errors(
         self, lines: np.ndarray, weights: np.ndarray, misses: np.ndarray, variances: np.ndarray

@@ -17,7 +17,7 @@ from ukwarming.models.extremes.glm import LOGISTIC, fit_glm
 from ukwarming.models.inputs import read_days
 
 FITTED_SHARE, COUNTED_SHARE = 0.5, 0.9
-"""How much of the season of hot days a year needs, to be fitted and to have its count given."""
+"""The share of the season of hot days that a year needs to be fitted, and to be in `yearly`."""
 SEASON_SD = 10
 """The standard deviation of a weak prior on each harmonic's weight. Nothing else bounds the odds in
 months that are never hot."""
@@ -37,7 +37,7 @@ class HotDaysFit(Result):
     last_year: int
     threshold: float = field(repr=False)
     yearly: pd.Series = field(repr=False)
-    """Hot days in each year that lacks little of their season."""
+    """The hot days in each year that has nearly all of their season."""
     trend: Counts = field(repr=False)
 
     @property

@@ -55,13 +55,7 @@ class WarmMonthsFit(Result):
         counts = Counts.yearly(LOGISTIC, years, shares, trials=12, errors=errors)
         first, last = int(years[0]), int(years[-1])
         then, now = counts.at(first, last)
-        return WarmTrend(
-            probability_then=then,
-            probability_now=now,
-            odds_ratio=counts.ratio(),
-            first_year=first,
-            last_year=last,
-        )
+        return WarmTrend(then, now, counts.ratio(), first, last)
 
 
 def fit_warm_months(series: Series, baseline: Years = BASELINE) -> WarmMonthsFit:
