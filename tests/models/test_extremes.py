@@ -96,6 +96,8 @@ def test_warm_months_edge_cases():
     assert fit.share.value == fit.share.low == 0 < fit.share.high
     with pytest.raises(uw.CannotFit, match="too few years"):
         fit.trend(since=1991)
+    with pytest.raises(uw.InputError, match="must be a year"):
+        fit.trend(since="1991")
 
 
 def test_hot_days_match_a_daily_logistic_regression():

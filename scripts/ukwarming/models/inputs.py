@@ -32,7 +32,7 @@ def read_months(index: Any, what: str, step: int | None = None) -> tuple[np.ndar
             return index.asi8, 1
         if index.freqstr.startswith("Y"):
             return index.asfreq("M", "start").asi8, 12
-        raise InputError(f"{what} must be monthly or annual, with no daily values")
+        raise InputError(f"{what} must be monthly or annual, not in periods of {index.freqstr!r}")
     if isinstance(index, pd.Index) and index.dtype.kind in "iu":
         years = index.to_numpy(np.int64, na_value=0)
         if np.isin(years, PLAUSIBLE_YEARS).all():

@@ -1,11 +1,12 @@
 """Very warm months: those above their calendar month's 90th percentile for the baseline."""
 
 from dataclasses import dataclass, field
+from numbers import Real
 
 import numpy as np
 
 from ukwarming.defaults import BASELINE
-from ukwarming.errors import CannotFit
+from ukwarming.errors import CannotFit, InputError
 from ukwarming.models.display import Result
 from ukwarming.models.estimates import Estimate, critical_t
 from ukwarming.models.extremes.counts import Counts, require_events
@@ -48,6 +49,8 @@ class WarmMonthsFit(Result):
 
     def trend(self, since: int = 0) -> WarmTrend:
         """Fit a logistic trend to the very warm months of each full year from `since` on."""
+        if not isinstance(since, Real):
+            raise InputError(f"since must be a year, such as 1980, not {since!r}")
         used = (self.years >= since) & np.isfinite(self.warm).all(axis=1)
         years, shares = self.years[used], self.warm[used].mean(axis=1)
         require_events((shares > 0) & (shares < 1), "very warm months")
