@@ -52,7 +52,7 @@ def test_a_quick_fit_of_the_noise_gives_the_intervals_of_a_thorough_one(seed, ca
 
 def test_slow_wandering_is_found_beside_brief_weather():
     """Few simulated series have two minima. This one does, and the first start finds the worse."""
-    months, rng = monthly_series(0).index, np.random.default_rng(24)
+    months, rng = monthly_series(0).index, np.random.default_rng(62)
     values = autoregression(rng, len(months), 0.15) + rng.normal(0, 0.02, len(months)).cumsum()
     line = uw.fit_linear(pd.Series(values, months), harmonics=0).regression
     brief = noise.fit_noise(line.series, line.matrix, line.residuals, [noise.PRIOR_MEANS[1]])

@@ -13,8 +13,8 @@ MAX_STEPS = 50
 LONGEST_STEP = 1
 CLOSE_RIVAL = 3
 """A later start is followed up only if its cost is less than this above the best minimum's."""
-SAME_COST = 0.01
-"""Two descents whose costs are this close are taken to have reached the same minimum."""
+CLEARLY_LOWER = 1
+"""Its minimum must then be lower by this. Ordinary weather has near ties, which mean nothing."""
 PROBES = 1e-3 * np.array([(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1), (1, 1)])
 """Six offsets from a point, which are enough to fix a quadratic about it."""
 
@@ -62,7 +62,7 @@ def minimise(
         It takes points as rows, and gives a row for each. The first column is the cost. Any
         others are quantities that are wanted near the minimum.
     starts
-        The points to start from, with the likeliest first. The lowest minimum is returned.
+        The points to start from, with the likeliest first. A later one must do clearly better.
     last_step
         A step this short is the last. The error left after it is about its square.
     least_curvature
@@ -72,7 +72,7 @@ def minimise(
     for start in starts[1:]:
         if function(start[None])[0, 0] < best.cost + CLOSE_RIVAL:
             rival = _descend(function, start, last_step, least_curvature)
-            if rival.cost < best.cost - SAME_COST:
+            if rival.cost < best.cost - CLEARLY_LOWER:
                 best = rival
     return best
 
