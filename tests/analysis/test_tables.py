@@ -48,22 +48,18 @@ def test_a_step_shows_in_the_recorded_tables_and_not_in_the_adjusted_ones(tmp_pa
 def test_ranks_count_only_complete_periods(tmp_path):
     values = series(0)[:"2024-09"].drop(pd.Period("2003-07")).round(1)
     values["2024-06":"2024-08"] += 5
-    run = analyse(tmp_path, as_table(a=values))
+    run = analyse(tmp_path, as_table(a=values, b=series(1)[:"2024-04"]))
     years = values.groupby(values.index.year).agg(["mean", "count"]).query("count == 12")["mean"]
-    annual = run.table("annual").set_index("year")
+    annual = run.table("annual").query("station == 'a'").set_index("year")
     assert list(annual.index) == list(years.index) and list(annual.value) == pytest.approx(years)
     assert list(annual["rank"]) == list(years.round(6).rank(ascending=False, method="min"))
     assert list(annual.anomaly) == pytest.approx(years - years.loc[1961:1990].mean())
-    latest = run.table("latest").set_index("span")
+    latest = run.table("latest").query("station == 'a'").set_index("span")
     assert list(latest.name) == ["September 2024", "summer 2024", "2023"]
     assert (latest["rank"]["season"], latest.out_of["season"]) == (1, 65)
-
-
-def test_a_winter_spans_two_years(tmp_path):
-    values = series(0)[:"2024-04"]
-    season = analyse(tmp_path, as_table(a=values)).table("latest").set_index("span").loc["season"]
-    assert season["name"] == "winter 2023–2024"
-    assert season.value == pytest.approx(values["2023-12":"2024-02"].mean())
+    winter = run.table("latest").query("station == 'b' and span == 'season'").squeeze()
+    assert winter["name"] == "winter 2023–2024"
+    assert winter.value == pytest.approx(series(1)["2023-12":"2024-02"].mean())
 
 
 def test_a_refresh_says_what_the_new_months_brought(tmp_path):
@@ -76,27 +72,31 @@ def test_a_refresh_says_what_the_new_months_brought(tmp_path):
     )
 
 
-def test_a_place_has_estimates_and_no_absolute_value(tmp_path, stations):
-    run = analyse(tmp_path, write_stations(tmp_path / "source", stations), focus="53.80,-1.55")
+@pytest.fixture(scope="module")
+def place_run(tmp_path_factory, stations):
+    """The stations go by way of a user's table, so that they are not labelled as simulated."""
+    tables = (s.monthly.assign(station=s.id, lat=s.latitude, lon=s.longitude) for s in stations)
+    return analyse(tmp_path_factory.mktemp("place"), pd.concat(tables).to_csv(), focus="53.8,-1.55")
+
+
+def test_a_place_has_estimates_and_no_absolute_value(place_run):
     rows = {
-        n: run.table(n).query("station == 'place'")
+        n: place_run.table(n).query("station == 'place'")
         for n in ("annual", "extremes", "trends", "cycle")
     }
     assert rows["annual"].value.isna().all() and rows["annual"].anomaly.notna().all()
     assert not rows["extremes"].measure.str.contains("frost").any() and rows["cycle"].empty
     assert set(rows["trends"].variable) == {*TEMPERATURES, "rain"}
-    changes = run.table("then_and_now").query("station == 'place'")
+    changes = place_run.table("then_and_now").query("station == 'place'")
     assert changes.then.isna().all() and set(changes.unit) == {"°C", "%"}
-    assert run.results.focus.nearest_station.id in run.results.stations
-    assert run.table("weights").query("series == 'place'").weight.sum() == pytest.approx(1)
+    assert place_run.results.focus.nearest_station.id in place_run.results.stations
+    assert place_run.table("weights").query("series == 'place'").weight.sum() == pytest.approx(1)
 
 
-def test_a_place_s_rows_are_labelled_as_estimates(tmp_path, stations):
-    tables = (s.monthly.assign(station=s.id, lat=s.latitude, lon=s.longitude) for s in stations)
-    run = analyse(tmp_path, pd.concat(tables).to_csv(), focus="leeds")
-    levels = run.table("levels")
-    assert list(levels.data == "estimated") == list(levels.station == "leeds")
-    assert set(run.table("towns").data) == {"estimated"} and "observed" in set(levels.data)
+def test_a_place_s_rows_are_labelled_as_estimates(place_run):
+    levels = place_run.table("levels")
+    assert list(levels.data == "estimated") == list(levels.station == "place")
+    assert set(place_run.table("towns").data) == {"estimated"} and "observed" in set(levels.data)
 
 
 def test_a_station_s_id_wins_over_a_town(tmp_path):
@@ -145,6 +145,10 @@ def test_the_globe_is_a_fourth_model_and_recovers_the_simulated_link(demo):
     assert {"simulated01", "uk"} <= set(outlook.station) and "simulated02" not in set(
         outlook.station
     )
+
+
+def test_only_stations_have_a_seasonal_cycle(demo):
+    assert list(table(demo, "cycle").station) == list(table(demo, "stations").station)
 
 
 def test_python_gives_the_workflow_s_tables(demo):

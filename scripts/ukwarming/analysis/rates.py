@@ -51,7 +51,9 @@ def fit_period(data: SeriesData, variable: Variable, period: Period, since: int)
         fit = partial(_seasonal_rates, data, variable, period, since)
         fits = replace(fits, seasons=data.attempt("seasons", fit, variable.name, period))
     if variable is TMEAN and period == "record" and data.info.kind != "estimate":
-        fits = replace(fits, parameters=_parameters(data, line), cycle=_cycle(data, line))
+        # A joint series holds departures from normal, which have no seasonal cycle.
+        cycle = _cycle(data, line) if data.is_measured else None
+        fits = replace(fits, parameters=_parameters(data, line), cycle=cycle)
     return fits
 
 

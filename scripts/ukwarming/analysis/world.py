@@ -17,9 +17,8 @@ GLOBAL_WARMING_LEVELS = 1.5, 2.0
 """°C above 1850–1900, at which the outlook is given."""
 
 
-@lru_cache(
-    1
-)  # A whole record's fit is asked for twice running: for its link, and as a rival model.
+# A whole record's fit is asked for twice running: for its link, and as a rival model.
+@lru_cache(maxsize=1)
 def fit_to_globe(data: SeriesData, series: Monthly) -> PerDegreeFit:
     """Regress one of `data`'s series on global temperature. Raises CannotFit if there is none."""
     settings = data.settings

@@ -25,6 +25,9 @@ MOST_WORKERS = 16
 """No stage of the workflow has more jobs than this to run at once, bar the stations' figures."""
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 """Each job gets one core, so linear algebra must not start threads of its own."""
+REUSE_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(8 * 2**20), "MALLOC_TRIM_THRESHOLD_": str(32 * 2**20)}
+"""By default glibc hands each freed array back to the system, which must then clear it again. That
+took a fifth of the adjustment's time. See mallopt(3); other systems ignore these."""
 _JOBS_PACKAGE = "ukwarming.jobs"
 
 
@@ -100,7 +103,10 @@ class Pool:
         gc.freeze()
         self._workers = [
             loky.ProcessPoolExecutor(
-                1, initializer=_prepare_worker, initargs=[os.getpid()], env=ONE_THREAD
+                1,
+                initializer=_prepare_worker,
+                initargs=[os.getpid()],
+                env=ONE_THREAD | REUSE_MEMORY,
             )
             for _ in range(min(cores, loky.cpu_count(), MOST_WORKERS))
         ]
