@@ -62,6 +62,11 @@ def test_ranks_count_only_complete_periods(tmp_path):
     assert winter.value == pytest.approx(series(1)["2023-12":"2024-02"].mean())
 
 
+def test_the_late_1800s_are_named_by_the_years_that_the_record_has(tmp_path):
+    run = analyse(tmp_path, as_table(a=series(0, years=141)))
+    assert run.table("late_1800s").since.item() == "1884–1900"
+
+
 def test_a_refresh_says_what_the_new_months_brought(tmp_path):
     values = series(0)[:"2024-09"]
     values["2024-06":"2024-08"] += 5

@@ -83,7 +83,10 @@ def since_late_1800s(data: SeriesData, area: Monthly | None) -> tables.Late1800s
 
     def row(series: Monthly, which: str) -> tables.Late1800s:
         fit = fit_since_late_1800s(series)
-        return tables.Late1800s(data.id, which, fit.year, fit.level, years_label(fit.baseline))
+        # A series may start a few years into the period, as the Met Office's do in 1884.
+        held = series.between(*fit.baseline).year
+        since = years_label((int(held[0]), int(held[-1])))
+        return tables.Late1800s(data.id, which, fit.year, fit.level, since)
 
     name = "warming since the late 1800s"
     # A closed station's own record stops short of today.

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
 from importlib import import_module
 from pathlib import Path
-from queue import SimpleQueue
+from queue import LifoQueue
 from threading import Thread
 from typing import Any, NamedTuple
 
@@ -24,7 +24,7 @@ from ukwarming.runtime.manifest import Outdir
 MOST_WORKERS = 16
 """No stage of the workflow has more jobs than this to run at once, bar the stations' figures."""
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-"""Each job gets one core, so linear algebra must not start threads of its own."""
+"""The workers fill the cores, so linear algebra must not start threads of its own."""
 REUSE_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(8 * 2**20), "MALLOC_TRIM_THRESHOLD_": str(32 * 2**20)}
 """By default glibc hands each freed array back to the system, which must then clear it again. That
 took a fifth of the adjustment's time. See mallopt(3); other systems ignore these."""
@@ -110,7 +110,8 @@ class Pool:
             )
             for _ in range(min(cores, loky.cpu_count(), MOST_WORKERS))
         ]
-        self._idle: SimpleQueue[Any] = SimpleQueue()
+        # The worker that has just finished takes the next job, and so reuses the memory it holds.
+        self._idle: LifoQueue[Any] = LifoQueue()
         first, *others = self._workers
         self._idle.put(first)
         for worker in others:
