@@ -6,7 +6,7 @@ import pytest
 import ukwarming as uw
 from ukwarming import simulate
 from ukwarming.network.interpolation import NEIGHBOURS, Interpolator
-from ukwarming.network.roster import Roster
+from ukwarming.network.roster import Listing, Roster
 
 NETWORK = list(simulate.network(6, moved=2))
 
@@ -32,6 +32,18 @@ def test_the_listings_say_which_months_have_values():
         assert np.array_equal(
             roster.reporting(variable), np.isfinite(roster.panel(variable).values)
         )
+
+
+@pytest.mark.parametrize("flag_type", [bool, "boolean"])
+def test_rows_added_to_fill_a_gap_are_not_provisional_and_change_no_result(flag_type):
+    whole = NETWORK[0].monthly.astype({"provisional": flag_type})
+    with_gap = whole.drop(whole.index[400:410])
+    plain, filled = (
+        [replace(NETWORK[0], monthly=monthly), *NETWORK[1:]]
+        for monthly in (with_gap, with_gap.reindex(whole.index))
+    )
+    assert np.array_equal(Listing.of(filled[0]).provisional, Listing.of(plain[0]).provisional)
+    assert uw.interpolate(filled, 53.8, -1.55).equals(uw.interpolate(plain, 53.8, -1.55))
 
 
 def test_an_estimate_loads_only_the_stations_that_it_rests_on():

@@ -30,7 +30,7 @@ Comparisons = dict[str, dict[str, Comparison | LeftOut]]
 
 
 @dataclass(frozen=True)
-class Gap:
+class PairedRates:
     """A series against the joint series, in the months of the common period that both have."""
 
     pairing: Pairing
@@ -43,11 +43,11 @@ class Gap:
 
 
 @dataclass(frozen=True)
-class Gaps:
+class BothWays:
     """The comparison made twice: with both series as adjusted, and with both as recorded."""
 
-    adjusted: Gap
-    recorded: Gap
+    adjusted: PairedRates
+    recorded: PairedRates
 
 
 def compare_stations(
@@ -63,51 +63,54 @@ def compare_stations(
     for variable in TEMPERATURES:
         if variable not in joint.adjusted:
             continue
-        tried = _gaps_by_station(stations, variable, outside, joint)
-        found = {id_: gaps for id_, gaps in tried.items() if gaps}
+        tried = _compare_each(stations, variable, outside, joint)
+        found = {id_: result for id_, result in tried.items() if result}
         rows = _rows(found, variable, joint)
         comparisons[variable] = {
-            id_: gaps if isinstance(gaps, LeftOut) else rows[id_] for id_, gaps in tried.items()
+            id_: result if isinstance(result, LeftOut) else rows[id_]
+            for id_, result in tried.items()
         }
         if joint.id == UK:
             sites: list[Site] = [site for site in stations.listings if site.id in found]
-            pairings = [gaps.adjusted.pairing for gaps in found.values()]
+            pairings = [both.adjusted.pairing for both in found.values()]
             geography[variable] = _geography(variable, sites, pairings)
     return comparisons, geography
 
 
-def _gaps_by_station(
+def _compare_each(
     stations: Roster, variable: str, outside: dict[str, str], joint: SeriesData
-) -> dict[str, Gaps | LeftOut]:
+) -> dict[str, BothWays | LeftOut]:
     panel = stations.panel(variable)
     recorded_panel = panel.as_recorded()
 
-    def gaps(column: int, station: Listing) -> Gaps:
+    def compare(column: int, station: Listing) -> BothWays:
         if station.yearly:
             raise CannotFit("it has one value a year")
         recorded = recorded_panel.record(column)
-        # If the record is also too short, `_gaps` gives that as the reason.
+        # If the record is also too short, `_compare_both_ways` gives that as the reason.
         if station.id in outside and not why_not_comparable(recorded, joint.settings):
             raise CannotFit(outside[station.id])
         adjusted = panel.record(column) if panel.adjustments[column] else recorded
-        return _gaps(recorded, adjusted, variable, joint)
+        return _compare_both_ways(recorded, adjusted, variable, joint)
 
     return {
-        each.id: attempt(each.id, "comparison", partial(gaps, column, each), variable, "common")
+        each.id: attempt(each.id, "comparison", partial(compare, column, each), variable, "common")
         for column, each in enumerate(stations.listings)
     }
 
 
 def compare_one(data: SeriesData, joint: SeriesData) -> Comparison:
-    """A place's or a nation's mean temperature. It is a single test, so q is p."""
+    """Compare a place's or a nation's mean temperature. It is a single test, so q is p."""
     recorded, adjusted = data.recorded[TMEAN.name], data.adjusted[TMEAN.name]
     if data.info.kind == "estimate":
         _check_comparable(adjusted, TMEAN.name, joint)
-        gap = _gap(adjusted, joint.adjusted[TMEAN.name], joint.settings, interpolated=True)
-        gaps = Gaps(gap, gap)  # A place has no record of its own.
+        rates = _paired_rates(
+            adjusted, joint.adjusted[TMEAN.name], joint.settings, interpolated=True
+        )
+        both = BothWays(rates, rates)  # A place has no record of its own.
     else:
-        gaps = _gaps(recorded, adjusted, TMEAN.name, joint)
-    return _rows({data.id: gaps}, TMEAN.name, joint)[data.id]
+        both = _compare_both_ways(recorded, adjusted, TMEAN.name, joint)
+    return _rows({data.id: both}, TMEAN.name, joint)[data.id]
 
 
 def _check_comparable(series: Monthly, variable: str, joint: SeriesData) -> None:
@@ -119,33 +122,35 @@ def _check_comparable(series: Monthly, variable: str, joint: SeriesData) -> None
         raise CannotFit(f"the series for {name} does not cover the years since {settings.since}")
 
 
-def _gaps(recorded: Monthly, adjusted: Monthly, variable: str, joint: SeriesData) -> Gaps:
+def _compare_both_ways(
+    recorded: Monthly, adjusted: Monthly, variable: str, joint: SeriesData
+) -> BothWays:
     _check_comparable(recorded, variable, joint)
     settings = joint.settings
-    as_recorded = _gap(recorded, joint.recorded[variable], settings)
+    as_recorded = _paired_rates(recorded, joint.recorded[variable], settings)
     if adjusted is recorded and joint.adjusted[variable] is joint.recorded[variable]:
-        return Gaps(as_recorded, as_recorded)
-    return Gaps(_gap(adjusted, joint.adjusted[variable], settings), as_recorded)
+        return BothWays(as_recorded, as_recorded)
+    return BothWays(_paired_rates(adjusted, joint.adjusted[variable], settings), as_recorded)
 
 
-def _gap(
+def _paired_rates(
     series: Monthly, joint: Monthly, settings: AnalysisSettings, interpolated: bool = False
-) -> Gap:
+) -> PairedRates:
     series, joint = in_common_months(series.between(settings.since), joint)
     pairing = pair_with_joint(series, joint, interpolated=interpolated)
     # The two have the same months, so the same weights give both slopes.
     line = straight_line(series, settings.harmonics)
     slope = line.rows({"rate": 1}) @ line.weights
-    return Gap(pairing, float(slope @ series.values), float(slope @ joint.values))
+    return PairedRates(pairing, float(slope @ series.values), float(slope @ joint.values))
 
 
-def _rows(found: dict[str, Gaps], variable: str, joint: SeriesData) -> dict[str, Comparison]:
+def _rows(found: dict[str, BothWays], variable: str, joint: SeriesData) -> dict[str, Comparison]:
     """A row for each station. Its q is its p, corrected for the number of stations tested."""
-    adjusted_q = q_values([gaps.adjusted.difference.p for gaps in found.values()])
-    recorded_q = q_values([gaps.recorded.difference.p for gaps in found.values()])
+    adjusted_q = q_values([both.adjusted.difference.p for both in found.values()])
+    recorded_q = q_values([both.recorded.difference.p for both in found.values()])
     rows = {}
-    for (id_, gaps), q, q_as_recorded in zip(found.items(), adjusted_q, recorded_q):
-        adjusted, recorded = gaps.adjusted, gaps.recorded
+    for (id_, both), q, q_as_recorded in zip(found.items(), adjusted_q, recorded_q):
+        adjusted, recorded = both.adjusted, both.recorded
         standing = _standing(adjusted.difference, q, recorded.difference, q_as_recorded)
         differs = standing == "own record differs"
         start, end = adjusted.pairing.difference.span

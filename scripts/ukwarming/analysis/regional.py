@@ -25,6 +25,8 @@ from ukwarming.variables import FITTED, FROST, TMAX, TMEAN, TMIN, VARIABLES
 
 JOINED = [variable.name for variable in (*FITTED, FROST)]
 
+ByVariable = dict[str, Monthly]
+
 
 class Network:
     """The regions that a run's stations cover, and their joint series.
@@ -46,30 +48,30 @@ class Network:
     def join_each(
         self, regions: list[Region], variables: Collection[str] = JOINED
     ) -> dict[str, SeriesData | LeftOut]:
-        """The `joint_series` of each region by id, with only one variable's panels held at once."""
-        recorded: dict[str, dict[str, Monthly]] = {region.id: {} for region in regions}
-        adjusted: dict[str, dict[str, Monthly]] = {region.id: {} for region in regions}
+        """The `joint_series` of each region, by its id.
+
+        A panel is large and slow to load, so each variable is joined for every region in turn.
+        """
+        recorded: dict[str, ByVariable] = {region.id: {} for region in regions}
+        adjusted: dict[str, ByVariable] = {region.id: {} for region in regions}
         for variable in variables:
             panel = self.stations.panel(variable)
             recorded_panel = panel.as_recorded()
+            is_adjusted = any(panel.adjustments)
             for region in regions:
                 if series := self._join(recorded_panel, region):
-                    recorded[region.id][variable] = adjusted[region.id][variable] = series
-                if panel is not recorded_panel and (series := self._join(panel, region)):
+                    recorded[region.id][variable] = series
+                if is_adjusted and (series := self._join(panel, region)):
                     adjusted[region.id][variable] = series
 
-        def describe(region: Region) -> SeriesData:
-            id_, members = region.id, list(compress(self.stations.listings, region.weights))
-            if TMEAN.name not in recorded[id_]:
-                raise CannotFit("its stations do not report together")
-            name = JOINT_NAMES[id_]
-            return estimated_data(
-                id_, name, "joint", recorded[id_], adjusted[id_], members, self.surroundings
-            )
-
-        return {r.id: attempt(r.id, "joint series", partial(describe, r)) for r in regions}
+        found = {}
+        for region in regions:
+            assemble = partial(self._series_data, region, recorded[region.id], adjusted[region.id])
+            found[region.id] = attempt(region.id, "joint series", assemble)
+        return found
 
     def compare_stations(self, joint: SeriesData) -> tuple[Comparisons, dict[str, Geography]]:
+        """Compare every station with one of this network's joint series."""
         # A station that is left out of the UK's series may still be in the stations' average.
         members = set(compress(self.stations, self.region(joint.id).weights))
         outside = {id_: reason for id_, reason in self.left_out if id_ not in members}
@@ -101,6 +103,18 @@ class Network:
         if not (joint := join_region(panel, region, self.surroundings.settings.baseline)):
             return None
         return joint.anomalies if VARIABLES[panel.variable].from_days == "mean" else joint.amounts
+
+    def _series_data(
+        self, region: Region, recorded: ByVariable, adjusted: ByVariable
+    ) -> SeriesData:
+        """`adjusted` holds only those variables that were adjusted at some station."""
+        if TMEAN.name not in recorded:
+            raise CannotFit("its stations do not report together")
+        members = list(compress(self.stations.listings, region.weights))
+        name = JOINT_NAMES[region.id]
+        return estimated_data(
+            region.id, name, "joint", recorded, recorded | adjusted, members, self.surroundings
+        )
 
 
 def analyse_network(network: Network, read_reference: Callable[[], pd.Series]) -> NetworkResults:

@@ -66,14 +66,14 @@ class Surroundings:
 
     @cached_property
     def _long_records(self) -> dict[str, Monthly]:
-        """For each temperature, the joint series of the stations that cover the baseline."""
+        """For each temperature, the unweighted joint series of the stations with the baseline."""
         baseline, found = self.settings.baseline, {}
         ids = [each.id for each in self.stations.listings if each.kind == "station"]
         for variable in TEMPERATURES:
             panel = self.stations.panel(variable, ids)
             covers = [bool(panel.record(n).baseline_part(baseline)) for n in range(len(ids))]
-            # Those stations have equal weight, and one of them is enough to give a month a value.
-            if any(covers) and (joint := join(panel, np.array(covers, float), 1, baseline)):
+            weights = np.array(covers, float)
+            if weights.any() and (joint := join(panel, weights, enough=1, baseline=baseline)):
                 # These stations may be far away, so allow for their warming at another rate.
                 drift = DRIFT_PER_DECADE * joint.anomalies.time[:, None] / 10
                 found[variable] = replace(joint.anomalies, errors=drift)

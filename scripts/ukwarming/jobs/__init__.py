@@ -2,7 +2,7 @@
 
 Module    Rules
 download  download
-read      read (the module `focus` works out for it what the report is about)
+read      read (the module `choose_focus` works out for it what the report is about)
 fit       adjust, and then fit_stations, examine_focus, compare and locate
 tabulate  tabulate
 plot      choose_figures, plot, choose_station_figures and plot_station

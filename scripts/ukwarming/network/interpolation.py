@@ -1,5 +1,6 @@
 """The monthly series of any position, estimated from the stations around it."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
@@ -100,6 +101,12 @@ def covered(field: Field, points: np.ndarray) -> np.ndarray:
     return has_one_near & (field.count_reporting(km <= AROUND_KM) >= STATIONS_AROUND)
 
 
+def latest_weights(field: Field, points: np.ndarray, months: np.ndarray) -> np.ndarray:
+    """Give `Field.weights` over the last ten years of the months that are marked."""
+    last_decade = field.index > field.index[months][-1] - DECADE_MONTHS
+    return field.weights(points, months & last_decade)
+
+
 class Interpolator:
     """Estimates series at any number of positions, doing the work that they share only once.
 
@@ -129,9 +136,9 @@ class Interpolator:
         self._months_a_year = cache(self._count_months_a_year)
         self._cached_field = lru_cache(len(VARIABLES))(self._make_field)
 
-        reported = [each.months[each.has[TMEAN.name]][[0, -1]] for each in self.stations]
-        self.newest = int(np.max(reported))
-        self.years = np.arange(year_of(np.min(reported)), year_of(self.newest) + 1)
+        spans = [each.months[each.has_value[TMEAN.name]][[0, -1]] for each in self.stations]
+        oldest, self.newest = int(np.min(spans)), int(np.max(spans))
+        self.years = np.arange(year_of(oldest), year_of(self.newest) + 1)
         self._reports_in_year = self._months_a_year(TMEAN.name).T > 0
 
     def series(self, variable: str, latitude: float, longitude: float) -> Monthly:
@@ -166,8 +173,7 @@ class Interpolator:
         behind nearer ones can have a small negative weight.
         """
         point, field, months = self._locate(TMEAN.name, latitude, longitude)
-        latest = months & (field.index > field.index[months][-1] - DECADE_MONTHS)
-        weights = field.weights(point, latest)[0]
+        weights = latest_weights(field, point, months)[0]
         return {field.ids[n]: float(weights[n]) for n in np.argsort(-weights) if weights[n]}
 
     def early_support(self, latitude: float, longitude: float) -> EarlySupport:
@@ -210,7 +216,8 @@ class Interpolator:
 
     def months_reported(self, variable: str, first: int, last: int) -> np.ndarray:
         """Count each station's months of a variable, from the year `first` to the year `last`."""
-        years = year_of(self._roster.calendar[::12])
+        januaries = self._roster.calendar[::12]
+        years = year_of(januaries)
         return self._months_a_year(variable)[(years >= first) & (years <= last)].sum(axis=0)
 
     def _count_months_a_year(self, variable: str) -> np.ndarray:
@@ -301,14 +308,19 @@ def _usable_stations(roster: Roster) -> list[Listing]:
     ]
     if not placed:
         raise CannotFit("no station has a position")
-    monthly = [station for station in placed if station.has[TMEAN.name].any()]
+    monthly = [station for station in placed if station.has_value[TMEAN.name].any()]
     if not monthly:
         raise CannotFit("no station with a position has monthly mean temperatures")
+
     # The record that speaks for a site may have no position. Its longest copy then stands in.
-    by_site: dict[str, Listing] = {}
-    for station in sorted(monthly, key=lambda s: (s.id in roster.copies, -s.has[TMEAN.name].sum())):
-        by_site.setdefault(roster.copies.get(station.id, station.id), station)
-    chosen = {station.id for station in by_site.values()}
+    def preference(station: Listing) -> tuple[bool, int]:
+        speaks_for_site = station.id not in roster.copies
+        return speaks_for_site, int(np.count_nonzero(station.has_value[TMEAN.name]))
+
+    records_by_site = defaultdict(list)
+    for station in monthly:
+        records_by_site[roster.copies.get(station.id, station.id)].append(station)
+    chosen = {max(records, key=preference).id for records in records_by_site.values()}
     return [station for station in monthly if station.id in chosen]
 
 

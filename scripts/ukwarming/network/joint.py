@@ -135,8 +135,8 @@ def join(
     series = series.minus_by_month(baseline_means)
     adjustments = {
         column: adjustment
-        for column, station in enumerate(members)
-        if (adjustment := panel.adjustments[station]) and present[:, column].any()
+        for column, panel_column in enumerate(members)
+        if (adjustment := panel.adjustments[panel_column]) and present[:, column].any()
     }
     errors = _adjustment_errors(adjustments, series, present, weights, baseline)
     return JointSeries(replace(series, errors=errors), mean_normals)

@@ -17,12 +17,12 @@ from ukwarming.models.series import BASELINE_SHARE, COMMON_SHARE, Monthly
 from ukwarming.models.then_and_now import SEASON_MONTHS
 from ukwarming.months import january_of, year_of
 from ukwarming.network.interpolation import (
-    DECADE_MONTHS,
     NAMED_STATIONS,
     NEIGHBOURS,
     RULE,
     Interpolator,
     covered,
+    latest_weights,
 )
 from ukwarming.network.kriging import Field, on_globe
 from ukwarming.network.place_fits import EstimateArray, PlaceGroup, SpeedUps
@@ -175,8 +175,7 @@ def _has_enough_months(interpolator: Interpolator, index: np.ndarray, since: int
 
 
 def _heaviest_stations(field: Field, points: np.ndarray, months: np.ndarray) -> np.ndarray:
-    latest = months & (field.index > field.index[months][-1] - DECADE_MONTHS)
-    heaviest = np.argsort(-field.weights(points, latest))[:, :NAMED_STATIONS]
+    heaviest = np.argsort(-latest_weights(field, points, months))[:, :NAMED_STATIONS]
     return np.array(field.ids, dtype=object)[heaviest]
 
 

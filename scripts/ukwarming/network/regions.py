@@ -109,7 +109,7 @@ def _ineligible_records(stations: Roster) -> dict[str, str]:
 
 def _station_average(sites: list[Listing], eligible: np.ndarray) -> Region:
     """Give every eligible station the same weight."""
-    gauges = sum(site.has[RAIN.name].any() for site in compress(sites, eligible))
+    gauges = sum(site.has_value[RAIN.name].any() for site in compress(sites, eligible))
     enough_for_rain = max(OTHER_STATIONS, stations_for_rain(int(gauges)))
     return Region(AVERAGE, eligible.astype(float), OTHER_STATIONS, enough_for_rain)
 

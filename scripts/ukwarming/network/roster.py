@@ -20,7 +20,7 @@ from ukwarming.variables import TMEAN, VARIABLES
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Listing(Site):
-    """A station's site, and what it reported when, without the values."""
+    """A station's site, and the months in which it reported each variable, without the values."""
 
     id: str
     yearly: bool
@@ -29,7 +29,7 @@ class Listing(Site):
     """The ordinal of the last month that a mean temperature covers."""
     months: np.ndarray
     """The ordinal of each row of its monthly table."""
-    has: dict[str, np.ndarray]
+    has_value: dict[str, np.ndarray]
     """For each variable, whether each of those months has a value."""
     provisional: np.ndarray
     """The ordinals of its provisional months."""
@@ -38,14 +38,16 @@ class Listing(Site):
     def of(cls, station: Station) -> "Listing":
         monthly, last_month = station.monthly, station.last_month
         months = monthly.index.asi8.astype(np.int32)
+        # A row that pandas added to fill a gap has no flag.
+        is_provisional = monthly["provisional"].to_numpy(bool, na_value=False)
         return cls(
             **{field.name: getattr(station, field.name) for field in fields(Site)},
             id=station.id,
             yearly=station.annual is not None,
             last_month=None if last_month is None else last_month.ordinal,
             months=months,
-            has={name: np.isfinite(monthly[name].to_numpy(float)) for name in VARIABLES},
-            provisional=months[monthly["provisional"].to_numpy(bool)],
+            has_value={name: np.isfinite(monthly[name].to_numpy(float)) for name in VARIABLES},
+            provisional=months[is_provisional],
         )
 
 
@@ -65,7 +67,9 @@ class Roster(Mapping[str, Station]):
     def __init__(
         self, ids: Iterable[str], load: Callable[[str], Station], copies: dict[str, str]
     ) -> None:
-        self._ids, self._load, self.copies = dict.fromkeys(ids), load, copies
+        self._ids = dict.fromkeys(ids)  # A dict keeps their order, and is quick to search.
+        self._load = load
+        self.copies = copies
 
     @classmethod
     def of(cls, stations: "Iterable[Station] | Roster") -> "Roster":
@@ -87,6 +91,7 @@ class Roster(Mapping[str, Station]):
 
     @cached_property
     def listings(self) -> list[Listing]:
+        """A listing of each station, in order. Making them loads every record once."""
         return [Listing.of(station) for station in self.values()]
 
     @cached_property
@@ -99,10 +104,11 @@ class Roster(Mapping[str, Station]):
         return np.arange(january_of(first), january_of(last + 1))
 
     def reporting(self, variable: str = TMEAN.name) -> np.ndarray:
-        """The months of `calendar` by the stations: whether each has a value of the variable."""
+        """Say whether each station (columns) has the variable in each month of `calendar`."""
         table = np.zeros((len(self.calendar), len(self)), dtype=bool, order="F")
         for column, listing in enumerate(self.listings):
-            table[self.calendar.searchsorted(listing.months), column] = listing.has[variable]
+            rows = self.calendar.searchsorted(listing.months)
+            table[rows, column] = listing.has_value[variable]
         return table
 
     def panel(self, variable: str = TMEAN.name, ids: list[str] | None = None) -> Panel:
