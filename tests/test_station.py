@@ -49,6 +49,7 @@ def test_a_table_that_cannot_serve_says_why():
         "one row a month": monthly.reset_index(),
         "a month": pd.concat([monthly, monthly]),
         "tmax and tmin, or tmean": monthly[["rain"]],
+        "only numbers in its column sun": monthly.assign(sun="---"),
     }.items():
         with pytest.raises(uw.InputError, match=cause):
             uw.Station(id="mine", monthly=table)

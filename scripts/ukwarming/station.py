@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from ukwarming.errors import InputError
 from ukwarming.months import january_of
@@ -133,6 +134,12 @@ def _tidy(monthly: pd.DataFrame, what: str) -> pd.DataFrame:
         monthly = monthly.tz_localize(None).to_period("M")
     if monthly.index.dtype != "period[M]" or monthly.index.hasnans or monthly.index.has_duplicates:
         raise InputError(f"{what} needs a PeriodIndex or DatetimeIndex, with one row a month")
+    for name, dtype in monthly.dtypes.items():
+        if name in MONTHLY and not is_numeric_dtype(dtype):
+            try:
+                monthly = monthly.astype({name: float})
+            except (TypeError, ValueError):
+                raise InputError(f"{what} must hold only numbers in its column {name}") from None
     if absent := [name for name in (*MONTHLY, *FLAGS) if name not in monthly]:
         blanks = {name: False if name in FLAGS else np.nan for name in absent}
         if "tmean" in absent:

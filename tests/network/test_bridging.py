@@ -99,6 +99,16 @@ def test_a_station_is_no_part_of_its_own_area():
     assert with_it.filled.values == pytest.approx(without.filled.values)
 
 
+def test_nor_is_another_record_of_its_site():
+    short = cut(STATIONS[0], 1995, 2024)
+    copy = replace(cut(short, 2000, 2024), id="copy")
+    with_it, without = (
+        bridge_station(copy, Interpolator([*site, *STATIONS[1:]])) for site in ([short, copy], [])
+    )
+    assert with_it.filled.values == pytest.approx(without.filled.values)
+    assert with_it.level().level.se == pytest.approx(without.level().level.se)
+
+
 @pytest.mark.parametrize(
     ("station", "others", "cause"),
     [

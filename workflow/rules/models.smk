@@ -80,7 +80,7 @@ rule compare:
 
 
 rule locate:
-    """Estimates for every large town, and for the maps."""
+    """Estimates for every place in the gazetteer, and for the maps."""
     input:
         globe_file,
         **STATIONS,

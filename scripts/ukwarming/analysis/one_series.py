@@ -14,7 +14,7 @@ from ukwarming.network.comparison import pair
 from ukwarming.results import tables
 from ukwarming.results.findings import PeriodFits, SeriesResults, VariableResults
 from ukwarming.results.tables import LeftOut, Period
-from ukwarming.variables import FITTED, TEMPERATURES, TMAX, TMEAN, TMIN, Variable
+from ukwarming.variables import FITTED, RAIN, TEMPERATURES, TMAX, TMEAN, TMIN, Variable
 
 
 def analyse_series(data: SeriesData) -> SeriesResults:
@@ -62,7 +62,8 @@ def _analyse_variable(data: SeriesData, variable: Variable) -> VariableResults:
         warming = data.attempt("level", partial(warming_so_far, data, variable), name)
         if data.globe:
             globe = data.attempt("per degree", partial(link_to_globe, data, variable), name)
-    elif not why_not_comparable(series, replace(data.settings, since=defaults.RAIN_SINCE)):
+    rain_period = replace(data.settings, since=defaults.RAIN_SINCE)
+    if variable is RAIN and not why_not_comparable(series, rain_period):
         from_1961 = fit("from_1961", defaults.RAIN_SINCE)
 
     annual, latest = rank_periods(data, variable)

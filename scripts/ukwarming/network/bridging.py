@@ -90,8 +90,8 @@ def bridge_station(
 ) -> Bridged:
     """Bridge one variable of a station to the interpolator's baseline.
 
-    The area's series is made from the other stations. With the station in it, the two would
-    agree too well in the years that they share, and the bridge's error would be understated.
+    The area's series is made from the other stations. With any record of this site in it, the two
+    would agree too well in the years that they share, and the bridge's error would be understated.
 
     Parameters
     ----------
@@ -122,12 +122,15 @@ def bridge_station(
     point = on_globe(station.latitude, station.longitude)
     by_distance = distances(point, interpolator.points)[0].argsort(kind="stable")
 
+    def is_elsewhere(id_: str) -> bool:
+        return interpolator.roster.speaker_for(id_) != interpolator.roster.speaker_for(station.id)
+
     # Neighbours are chosen for each period in turn, so that new stations cannot crowd out the old.
     neighbours: set[int] = set()
     for first, last in baseline, (record.year[0], record.year[-1]):
         months = interpolator.months_reported(variable.name, first, last)
         reporting = by_distance[months[by_distance] >= REPORTED_SHARE * 12 * (last - first + 1)]
-        others = (n for n in reporting if interpolator.stations[n].id != station.id)
+        others = (n for n in reporting if is_elsewhere(interpolator.stations[n].id))
         neighbours.update(islice(others, NEIGHBOURS))
     try:
         area = interpolator.series_among(variable.name, point, neighbours)

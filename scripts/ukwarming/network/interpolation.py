@@ -120,6 +120,8 @@ class Interpolator:
 
     Attributes
     ----------
+    roster
+        Every station that was given.
     stations, points
         The listings of the stations that are used, and their positions as `on_globe` gives them.
     newest
@@ -130,8 +132,8 @@ class Interpolator:
 
     def __init__(self, stations: Iterable[Station] | Roster, baseline: Years = BASELINE) -> None:
         self.baseline = baseline
-        self._roster = Roster.of(stations)
-        self.stations = _usable_stations(self._roster)
+        self.roster = Roster.of(stations)
+        self.stations = _usable_stations(self.roster)
         self.points = _points_of(self.stations)
         self._months_a_year = cache(self._count_months_a_year)
         self._cached_field = lru_cache(len(VARIABLES))(self._make_field)
@@ -198,7 +200,7 @@ class Interpolator:
         """
         km = distances(_checked_point(latitude, longitude), self.points)[0]
         for n in km.argsort(kind="stable"):
-            if self._roster[self.stations[n].id].still_reports(self.newest):
+            if self.roster[self.stations[n].id].still_reports(self.newest):
                 return self.stations[n].id, float(km[n])
         raise CannotFit("no station with a position still reports")
 
@@ -216,14 +218,14 @@ class Interpolator:
 
     def months_reported(self, variable: str, first: int, last: int) -> np.ndarray:
         """Count each station's months of a variable, from the year `first` to the year `last`."""
-        januaries = self._roster.calendar[::12]
+        januaries = self.roster.calendar[::12]
         years = year_of(januaries)
         return self._months_a_year(variable)[(years >= first) & (years <= last)].sum(axis=0)
 
     def _count_months_a_year(self, variable: str) -> np.ndarray:
         """Count each station's months (columns) in each year of the roster's calendar (rows)."""
-        is_used = np.isin(list(self._roster), [station.id for station in self.stations])
-        reporting = self._roster.reporting(variable)[:, is_used]
+        is_used = np.isin(list(self.roster), [station.id for station in self.stations])
+        reporting = self.roster.reporting(variable)[:, is_used]
         return reporting.reshape(-1, 12, len(self.stations)).sum(axis=1, dtype=np.int8)
 
     def _locate(
@@ -243,7 +245,7 @@ class Interpolator:
     def _make_field(self, variable: str, members: tuple[int, ...]) -> Field:
         """Build the field of the stations in these rows of `stations`."""
         ids = [self.stations[n].id for n in members]
-        panel = self._roster.panel(variable, ids)
+        panel = self.roster.panel(variable, ids)
         values = panel.values
         years, offsets = year_of(panel.index), np.zeros(values.shape, order="F")
         for column, adjustment in enumerate(panel.adjustments):
@@ -319,7 +321,7 @@ def _usable_stations(roster: Roster) -> list[Listing]:
 
     records_by_site = defaultdict(list)
     for station in monthly:
-        records_by_site[roster.copies.get(station.id, station.id)].append(station)
+        records_by_site[roster.speaker_for(station.id)].append(station)
     chosen = {max(records, key=preference).id for records in records_by_site.values()}
     return [station for station in monthly if station.id in chosen]
 

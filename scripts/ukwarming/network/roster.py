@@ -89,6 +89,10 @@ class Roster(Mapping[str, Station]):
     def __len__(self) -> int:
         return len(self._ids)
 
+    def speaker_for(self, id_: str) -> str:
+        """The id of the record that speaks for a station's site, which is usually its own."""
+        return self.copies.get(id_, id_)
+
     @cached_property
     def listings(self) -> list[Listing]:
         """A listing of each station, in order. Making them loads every record once."""
