@@ -23,8 +23,8 @@ rule fit_stations:
     """The trends, seasons and extremes at each station of a batch."""
     input:
         globe_file,
-        records=rules.read.output.records,
         **STATIONS,
+        records=rules.read.output.records,
     output:
         fits=result("work/fits/{batch}.zip", batch=range(BATCHES)),
     log:
@@ -45,8 +45,8 @@ rule examine_focus:
     """A closer look at the focus: other years, residuals, its area, or a place's own series."""
     input:
         globe_file,
-        records=rules.read.output.records,
         **STATIONS,
+        records=rules.read.output.records,
     output:
         fit=result("work/focus.pickle"),
     log:
