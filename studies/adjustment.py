@@ -55,7 +55,7 @@ def rate_errors(stations: Iterable[Station], truths: list[Station], since: int) 
     return [rate(error_of(station, truth), since) for station, truth in zip(stations, truths)]
 
 
-def joint_series(stations: list[Station]) -> tuple[Monthly, np.ndarray]:
+def widest_series(stations: list[Station]) -> tuple[Monthly, np.ndarray]:
     """The joint series of the largest region, and each station's weight in it."""
     roster = Roster.of(stations)
     region = find_regions(roster)[0][0]
@@ -218,7 +218,7 @@ def real_checks(shared: Path, stations: list[Station]) -> Figures:
 
     grid = Monthly.of(parse_reference((folder / "Tmean/date/UK.txt").read_bytes()))
     grid = grid.minus_by_month(grid.baseline_normals())
-    less_grid = joint_series(stations)[0].annual(12) - grid.annual(12)
+    less_grid = widest_series(stations)[0].annual(12) - grid.annual(12)
 
     england = uw.read_station(shared / "data/cet/meantemp_monthly_totals.txt").monthly["tmean"]
     recorded = uw.read_station(shared / "data/stations-2025-09/armaghdata.txt").monthly["tmean"]
@@ -329,7 +329,7 @@ def large_trial(seed: int, size: int, broken: bool) -> Figures:
     adjusted, rates = adjust(recorded, seed), true_rates(sound)
     errors = rate_errors(adjusted, sound, SINCE)
     series = [station.series("tmean") for station in adjusted]
-    joint, weights = joint_series(adjusted)
+    joint, weights = widest_series(adjusted)
     differences = [pair_with_joint(one.between(SINCE), joint).rate for one in series]
     true_differences = rates - np.average(rates, weights=weights)
 

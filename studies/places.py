@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 import ukwarming as uw
+from studies.adjustment import widest_series
 from ukwarming import simulate
 from ukwarming.defaults import HARMONICS, SINCE
 from ukwarming.downloading.catalogue import catalogue
@@ -50,13 +51,6 @@ def rate_of(series: Monthly) -> float:
 
 def in_months_of(series: Monthly, other: Monthly) -> Monthly:
     return series.where(np.isin(series.index, other.index))
-
-
-def widest_series(stations: list[Station]) -> tuple[Monthly, np.ndarray]:
-    """The mean temperature of the UK or the station average, and the stations' weights in it."""
-    roster = Roster.of(stations)
-    region = find_regions(roster)[0][0]
-    return join_region(roster.panel(), region).anomalies, region.weights
 
 
 # Real stations, each estimated from the others

@@ -62,9 +62,10 @@ def _analyse_variable(data: SeriesData, variable: Variable) -> VariableResults:
         warming = data.attempt("level", partial(warming_so_far, data, variable), name)
         if data.globe:
             globe = data.attempt("per degree", partial(link_to_globe, data, variable), name)
-    rain_period = replace(data.settings, since=defaults.RAIN_SINCE)
-    if variable is RAIN and not why_not_comparable(series, rain_period):
-        from_1961 = fit("from_1961", defaults.RAIN_SINCE)
+    elif variable is RAIN:
+        rain_period = replace(data.settings, since=defaults.RAIN_SINCE)
+        if not why_not_comparable(series, rain_period):
+            from_1961 = fit("from_1961", defaults.RAIN_SINCE)
 
     annual, latest = rank_periods(data, variable)
     return VariableResults(

@@ -101,7 +101,7 @@ def _fit_temperature(
     is_adjusted = series is not data.recorded[variable.name]
     line = recorded_line
     if is_adjusted:
-        # Adjustment leaves an interval far less certain than a quick fit of the noise does.
+        # A quick fit of the noise will do, since its error is tiny beside the adjustment's.
         line = trends.linear(
             trends.straight_line(series.between(since), data.settings.harmonics, quick=True)
         )

@@ -10,6 +10,7 @@ from ukwarming.errors import CannotFit, UkwarmingError
 from ukwarming.models.per_degree import GlobalWarming
 from ukwarming.models.series import Monthly
 from ukwarming.network.bridging import Bridged, bridge, bridge_station
+from ukwarming.network.comparison import in_common_months
 from ukwarming.network.interpolation import Interpolator
 from ukwarming.network.joint import join
 from ukwarming.network.roster import Roster
@@ -49,8 +50,8 @@ class Surroundings:
     ) -> Bridged | None:
         """Carry a series to the run's baseline. None if it needs no bridge, or none will hold.
 
-        If the series is a `station`'s, the bridge is the series of its area. Failing that, it is
-        the joint series of the stations that do cover the baseline.
+        If the series is a `station`'s, the bridge is the series of its area. Failing that, a
+        temperature's is the joint series of the stations that do cover the baseline.
         """
         baseline = self.settings.baseline
         if series.step != 1 or series.baseline_part(baseline):
@@ -58,6 +59,8 @@ class Surroundings:
         if station and station.latitude is not None and station.longitude is not None:
             with suppress(UkwarmingError):
                 return bridge_station(station, self.interpolator, variable)
+        if variable.name not in TEMPERATURES:
+            return None
         others = self._long_records.get(variable.name)
         if others and _correlation(series, others) > MIN_CORRELATION:
             with suppress(CannotFit):
@@ -82,8 +85,6 @@ class Surroundings:
 
 def _correlation(series: Monthly, other: Monthly) -> float:
     """Of their anomalies, in the months that both have; zero if those are too few."""
-    series = series.where(np.isin(series.index, other.index))
-    other = other.where(np.isin(other.index, series.index))
-    a, b = (each.minus_by_month(each.normals()).values for each in (series, other))
+    a, b = (each.minus_by_month(each.normals()).values for each in in_common_months(series, other))
     size = np.sqrt((a @ a) * (b @ b))
     return float(a @ b / size) if size else 0.0

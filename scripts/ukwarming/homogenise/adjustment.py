@@ -199,8 +199,8 @@ def _monthly_table(
         rows = 12 * years.searchsorted(year_of(timeline.months)) + timeline.months % 12
         kept = timeline.at_main_site()
         table[rows[kept], column] = station.monthly[variable].to_numpy(float)[kept]
-    # Most records come to a tenth of a degree. Taking all so means that it hardly matters whether a
-    # site's days, or a rounded export of its months, speak for it.
+    # Most records are rounded to a tenth of a degree. Rounding them all means that it hardly
+    # matters whether a site's days, or a rounded export of its months, speak for it.
     return years, table.round(1)
 
 

@@ -20,6 +20,8 @@ from ukwarming.models.extremes.warm_months import WarmMonthsFit, fit_warm_months
 from ukwarming.models.level import LevelFit, fit_level
 from ukwarming.models.series import Monthly, Years
 from ukwarming.models.then_and_now import ThenAndNowFit, fit_then_and_now, last_full_years
+from ukwarming.months import years_label
+from ukwarming.network.comparison import in_common_months
 from ukwarming.network.interpolation import Interpolator
 from ukwarming.network.kriging import distances, on_globe
 from ukwarming.station import Station
@@ -77,7 +79,7 @@ class Bridged:
         fit = fit_warm_months(self.filled, self.baseline)
         added = self.filled.where(~self.observed)
         if len(added.between(fit.first_year, fit.last_year)):
-            raise CannotFit("it has too few full years after {}–{}".format(*self.baseline))
+            raise CannotFit(f"it has too few full years after {years_label(self.baseline)}")
         # The filled months set the thresholds, but are not themselves counted.
         warm = fit.warm.copy()
         warm[fit.years.searchsorted(added.year), added.month] = np.nan
@@ -171,9 +173,8 @@ def bridge(
     record.require_months("a bridge to the baseline")
     area_base = area.baseline_part(baseline)
     if area_base is None or area_base.months_a_year < 12:
-        raise CannotFit("the stations around it do not cover {}–{} either".format(*baseline))
-    shared = record.where(np.isin(record.index, area.index))
-    area_shared = area.where(np.isin(area.index, record.index))
+        raise CannotFit(f"the stations around it do not cover {years_label(baseline)} either")
+    shared, area_shared = in_common_months(record, area)
     shared_years = np.bincount(shared.month, minlength=12).min()
     if shared_years < MIN_SHARED_YEARS:
         raise CannotFit(

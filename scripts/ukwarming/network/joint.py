@@ -191,9 +191,9 @@ def _adjustment_errors(
     """Give the joint series' `Monthly.errors`, or None if none of its stations is adjusted.
 
     A column of errors is the same draw at every station, so whatever error the stations share is
-    kept and the rest averages out. The errors are steady within a year, so one fit of Julys by
-    stations serves for all twelve months. It is that of `two_way` with the stations eliminated,
-    which lets their draws E[i] be added in one at a time:
+    kept and the rest averages out. The errors are steady within a year, so July's stand for all
+    twelve months, and one table of years by stations is fitted. The fit is that of `two_way` with
+    the stations eliminated, which lets their draws E[i] be added in one at a time:
 
         (diag(r) − W diag(1 / c) Wᵀ) errors = Σ W[:, i] (E[i] − the weighted mean of E[i])
     """

@@ -13,7 +13,7 @@ RAIN_STATIONS = 20
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    """What `Roster.panel` gives."""
+    """One variable of some stations, side by side on one calendar. `Roster.panel` makes one."""
 
     variable: str
     index: np.ndarray

@@ -37,7 +37,7 @@ yearly means and that of single months, to these powers. They were fitted to the
 HALF_A_YEAR = 6
 """The months that a year needs to count towards the scatter of yearly means."""
 BLOCK = 256
-"""The places whose knots are searched at once. So few fit in the processor's cache."""
+"""The places whose knots are searched at once: few enough to fit in the processor's cache."""
 
 
 @dataclass(frozen=True, eq=False)

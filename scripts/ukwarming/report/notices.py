@@ -8,6 +8,7 @@ from ukwarming import defaults
 from ukwarming.figures import notation
 from ukwarming.figures.credits import credit_for
 from ukwarming.figures.notation import PER_DECADE, sentences
+from ukwarming.months import years_label
 from ukwarming.names import UK
 from ukwarming.reading import globe
 from ukwarming.results import tables
@@ -97,7 +98,7 @@ def _estimated_from(results: Results) -> str:
 
 def _kind_of_record(results: Results, info: SeriesInfo) -> str:
     settings = results.settings
-    wanted, usual = settings.baseline_years, "{}–{}".format(*defaults.BASELINE)
+    wanted, usual = settings.baseline_years, years_label(defaults.BASELINE)
     if info.bridged:
         baseline = f"The record lacks much of {wanted}, so other stations bridge it to those years."
     elif info.baseline != wanted:

@@ -27,7 +27,7 @@ ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_
 """The workers fill the cores, so linear algebra must not start threads of its own."""
 REUSE_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(8 * 2**20), "MALLOC_TRIM_THRESHOLD_": str(32 * 2**20)}
 """By default glibc hands each freed array back to the system, which must then clear it again. That
-took a fifth of the adjustment's time. See mallopt(3); other systems ignore these."""
+would take a fifth of the adjustment's time. See mallopt(3); other systems ignore these."""
 _JOBS_PACKAGE = "ukwarming.jobs"
 
 
